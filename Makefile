@@ -1,5 +1,6 @@
 # Builds in the source tree, or outside it with "make -f /path/to/Makefile".
 top := $(dir $(firstword $(MAKEFILE_LIST)))
+VPATH = $(top)
 find = $(sort $(patsubst $(top)%,%,$(wildcard $(addprefix $(top),$(1)))))
 
 EXTENSION = bloomfilter
