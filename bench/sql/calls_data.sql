@@ -1,0 +1,32 @@
+-- name: keys
+CREATE TYPE pair AS (id bigint, label text);
+
+-- A group is the keys of one filter.
+CREATE TABLE keys AS
+SELECT (n - 1) / :size AS grp, :key AS k FROM numbers(1, :groups * :size);
+
+-- Half are in the first group's filter.
+CREATE TABLE probes AS
+SELECT :key AS k
+FROM (SELECT pick(n, 7, 1, 2 * :size)::bigint AS n FROM numbers(1, :probes)) AS draws;
+
+-- name: filters
+-- Copies of the first group's filter, with one of its keys.  "bytes" is the same
+-- value as a bytea, for the baselines to work on.
+CREATE TABLE :kind AS
+WITH built AS MATERIALIZED (
+    SELECT :agg(k, :size, 0.01) AS f FROM keys WHERE grp = 0)
+SELECT f, f::bytea AS bytes, (SELECT :key FROM numbers(1, 1)) AS k
+FROM built, numbers(1, :copies);
+
+-- name: arrays
+CREATE TABLE arrays AS
+SELECT array_agg(k) AS ks, counting_bloom_agg(k, :size, 0.01) AS counting
+FROM keys GROUP BY grp;
+
+-- name: pairs
+-- Beside each filter, another of its shape that shares half of its keys.
+CREATE TABLE :pairs AS
+WITH other AS MATERIALIZED (
+    SELECT :agg(:key, :size, 0.01) AS g FROM numbers(:size / 2, :size * 3 / 2 - 1))
+SELECT f, bytes, f::text AS hex, g, g::bytea AS other_bytes FROM :kind, other;

@@ -1,0 +1,2 @@
+-- name: join
+SELECT count(*), sum(amount * weight) FROM probe JOIN build USING (k);

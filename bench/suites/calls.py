@@ -1,0 +1,174 @@
+"""Every function, operator, aggregate and cast, beside a baseline.
+
+Calls run in one process, for both types, on filters of 10, 3,000 and 300,000
+keys; those that take keys run for each class of key.  A baseline does the
+least that the call must: it looks at each key, or reads or copies the same
+bytes as a bytea.  bench/sql/calls_*.sql pairs them.  A gap is a reason to
+look, not yet a fault: a checksum or a sizing has no counterpart in a baseline.
+
+The case "catalog" fails if the extension has anything that SQL can call and
+that no case here does.
+"""
+
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from harness import Failure, data, progress, sqlfile
+from harness.bench import Bench
+from harness.data import Dataset
+from harness.measure import Case, Pace, Query, Result, Sample, cost
+from harness.server import SERIAL, Server, Session
+
+KEYS = {
+    "bigint": "n * 7919",
+    "numeric": "n * 1.25",
+    "float": "n / 7::float8",
+    "text": "'user' || n || '@example.com'",
+    "timestamp": "timestamp '2020-01-01' + n * interval '1 second'",
+    "timestamptz": "to_timestamp(n)",
+    "time": "time '00:00' + n * interval '1 ms'",
+    "interval": "n * interval '1 minute'",
+    "uuid": "md5(n::text)::uuid",
+    "bytea": "sha256(int8send(n))",
+    "boolean": "n % 2 = 0",
+    "inet": "inet '10.0.0.0' + n",
+    "macaddr": "lpad(to_hex(n), 12, '0')::macaddr",
+    "oid": "n::oid",
+    "jsonb": "jsonb_build_object('id', n, 'tag', 'new')",
+    "row": "ROW(n, 'label')::pair",
+    "array": "ARRAY[n, n + 1, n + 2]",
+}
+KINDS = {
+    "plain": {"type": "bloomfilter", "agg": "bloom_agg",
+              "empty": "bloom_empty"},
+    "counting": {"type": "counting_bloomfilter", "agg": "counting_bloom_agg",
+                 "empty": "counting_bloom_empty"},
+}
+# Keys in a filter, and copies of it for calls on one filter at a time.
+SIZES = {"tiny": (10, 5_000), "medium": (3_000, 200), "large": (300_000, 4)}
+PROBES = 30_000
+# Calls that take no keys run on filters of this class.
+ANY_CLASS = "bigint"
+
+Variables = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Receive:
+    """Binary COPY of values that are read and then thrown away."""
+
+    column: str
+    table: str
+    session: Session
+
+    def explain(self, server: Server) -> str:
+        return (f"COPY {self.table} ({self.column}) FROM STDIN (FORMAT binary)"
+                " WHERE false")
+
+    def run(self, server: Server) -> Sample:
+        cursor = server.session(self.session).cursor()
+        with cursor.copy(f"COPY {self.table} ({self.column}) TO STDOUT"
+                         " (FORMAT binary)") as source:
+            payload = b"".join(source)
+        start = time.perf_counter()
+        with cursor.copy(self.explain(server)) as sink:
+            sink.write(payload)
+        return Sample(time.perf_counter() - start)
+
+
+def dataset(name: str, key_class: str, variables: Variables) -> Dataset:
+    sql = sqlfile.templates("calls_data")
+    parts = [sqlfile.fill(sql["keys"], **variables)]
+    # An array of arrays is one array, not a list of array keys.
+    if key_class != "array":
+        parts.append(sqlfile.fill(sql["arrays"], **variables))
+    for kind in KINDS:
+        for part in ["filters"] + ["pairs"] * (key_class == ANY_CLASS):
+            parts.append(sqlfile.fill(sql[part], **variables, **names(kind)))
+    return Dataset(f"calls_{key_class}_{name}", ";".join(parts))
+
+
+def names(kind: str) -> Variables:
+    return {"kind": kind, "pairs": f"{kind}_pairs", **KINDS[kind]}
+
+
+def calls(server: Server, kind: str, key_class: str,
+          variables: Variables) -> Iterator[tuple[str, str]]:
+    """The name of each call, and its statement followed by its baseline's."""
+    files = ["calls_keys"] + ["calls_filters"] * (key_class == ANY_CLASS)
+    for file in files:
+        for title, sql in sqlfile.queries(file, **variables).items():
+            kinds, call = title.split("/", 1)
+            if kinds in ("both", kind) and not (
+                    key_class == "array" and "FROM arrays" in sql):
+                yield call, sql
+    if key_class == ANY_CLASS:
+        yield from sqlfile.queries(
+            "calls_types", **variables,
+            **type_functions(server, KINDS[kind]["type"])).items()
+
+
+def type_functions(server: Server, name: str) -> Variables:
+    cursor = server.session().execute(sqlfile.templates("catalog")["type"],
+                                      [name])
+    return dict(zip(("input", "output", "send", "compare", "hash",
+                     "hash_extended"), cursor.fetchall()[0]))
+
+
+def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
+    keys, copies = SIZES[size]
+    probes = bench.scaled(PROBES)
+    if size == "large":
+        keys = bench.scaled(keys)
+    else:
+        copies = bench.scaled(copies)
+    variables = {"key": KEYS[key_class], "size": keys, "copies": copies,
+                 "groups": max(1, probes // keys), "probes": probes}
+    tables = dataset(size, key_class, variables)
+    session = Session(tables.schema, True, SERIAL)
+    for kind in KINDS:
+        for call, sql in calls(bench.server, kind, key_class,
+                               {**variables, **names(kind)}):
+            subject, baseline = sql.split(";\n")
+            yield Case(f"{call}/{kind}/{key_class}/{size}", tables,
+                       Query(subject, session), Query(baseline, session),
+                       cost())
+        if key_class == ANY_CLASS:
+            yield Case(f"receive/{kind}/{key_class}/{size}", tables,
+                       Receive("f", kind, session),
+                       Receive("bytes", kind, session), cost())
+
+
+def check_catalog(bench: Bench) -> None:
+    """Makes a view of each call, and asks the server what none of them use."""
+    sample = list(cases(bench, ANY_CLASS, "tiny"))
+    tables = sample[0].data
+    assert tables is not None
+    data.load(bench.server, [tables])
+    with bench.server.connect(Session(tables.schema)) as connection:
+        for number, case in enumerate(sample):
+            if isinstance(case.subject, Query):
+                connection.execute(f"CREATE TEMP VIEW call_{number} AS SELECT"
+                                   f" FROM ({case.subject.sql}) AS call")
+        untimed = [row[0] for row in connection.execute(
+            sqlfile.templates("catalog")["untimed"])]
+    if untimed:
+        raise Failure("bench/sql/calls_*.sql has no case for:\n  "
+                      + "\n  ".join(untimed))
+    progress("calls  catalog: everything callable has a case")
+
+
+def run(bench: Bench) -> None:
+    if bench.selects("catalog") and not bench.options.explain:
+        check_catalog(bench)
+    results = bench.measure(
+        (case for key_class in KEYS for size in SIZES
+         for case in cases(bench, key_class, size)), Pace(seconds=0.03))
+    results.sort(key=Result.ratio, reverse=True)
+    worst: dict[str, Result] = {}
+    for result in results:
+        worst.setdefault(result.case.name.rsplit("/", 2)[0], result)
+    bench.results("The worst gap of each call", worst.values(),
+                  "Call", "Baseline")
+    bench.results("Every call, worst first", results, "Call", "Baseline")
