@@ -97,6 +97,29 @@ need_packages() {
 	((status == 0)) || die "could not install ${missing[*]}"
 }
 
+# cached NAME COMMAND...: sets $prefix to a folder in the cache, which COMMAND
+# fills the first time.
+cached() {
+	prefix=$cache/$1
+	mkdir -p "$cache"
+	{
+		flock 9
+		if [[ ! -e $prefix/.complete ]]; then
+			rm -rf "$prefix"
+			"${@:2}"
+			touch "$prefix/.complete"
+		fi
+	} 9>"$prefix.lock"
+}
+
+# Installs a package of conda-forge's in $prefix.
+conda_create() {
+	command -v micromamba >/dev/null || die "$1 comes from conda-forge: install micromamba"
+	say "Fetching $1 from conda-forge"
+	quietly micromamba create --yes --root-prefix "$cache/mamba" --prefix "$prefix" \
+		--override-channels --channel conda-forge "$1"
+}
+
 # Prints the major version of the newest server that Debian's packages have
 # installed, or else of the one that they offer.
 system_version() {
@@ -184,12 +207,12 @@ test_programs() {
 
 # Servers
 
-# init_server FOLDER: makes a cluster in FOLDER/data that listens only on a
-# socket in FOLDER, which no other user can enter.
+# init_server FOLDER [OPTION]...: makes a cluster in FOLDER/data that listens
+# only on a socket in FOLDER, which no other user can enter.
 init_server() {
 	server_mkdir "$1"
 	quietly unprivileged "$1" initdb --no-sync --auth=trust --username=postgres \
-		--encoding=UTF8 --no-locale data || die "initdb failed"
+		--encoding=UTF8 --no-locale "${@:2}" data || die "initdb failed"
 	cat >>"$1/data/postgresql.conf" <<-CONF
 		listen_addresses = ''
 		unix_socket_directories = '$1'
@@ -200,6 +223,7 @@ init_server() {
 
 # start_server FOLDER [NAME=VALUE]...: starts the cluster there, making it if
 # need be, and points libpq's variables at it.  Its log is FOLDER/server.log.
+# SERVER_PROGRAM, if set, is run in place of postgres.
 start_server() {
 	local dir=$1 setting value
 	[[ -d $dir ]] || init_server "$dir"
@@ -209,7 +233,8 @@ start_server() {
 		value=${value//\\/\\\\}
 		printf "%s = '%s'\n" "${setting%%=*}" "${value//\'/\'\'}"
 	done >>"$dir/data/postgresql.conf"
-	if ! quietly unprivileged "$dir" pg_ctl start -t 300 -D "$dir/data" -l server.log; then
+	if ! quietly unprivileged "$dir" pg_ctl start -t 300 -D "$dir/data" -l server.log \
+		${SERVER_PROGRAM:+-p "$SERVER_PROGRAM"}; then
 		cat "$dir/server.log" >&2
 		die "the server did not start"
 	fi
@@ -221,10 +246,10 @@ stop_server() {
 	quietly unprivileged "$1" pg_ctl stop -t 300 -D "$1/data"
 }
 
-# crashes LOG: prints what a server's log says of crashes and failed
-# assertions; succeeds if there is any.
+# crashes LOG: prints what a server's log says of crashes, failed assertions
+# and Valgrind's findings; succeeds if there is any.
 crashes() {
-	grep -E -A2 'TRAP:|PANIC:|was terminated by signal' "$1"
+	grep -E -A12 -m10 'TRAP:|PANIC:|was terminated by signal|VALGRIND-BEGIN' "$1"
 }
 
 # Counting results
@@ -255,6 +280,20 @@ check() {
 	status=$?
 	set -e
 	record "$status" "$1"
+}
+
+# tally NAME COMMAND...: adds the totals that another script ends with, or
+# counts it as one result if it prints none.
+tally() {
+	local status=0 start=$SECONDS good=0 bad=0
+	say "$1"
+	"${@:2}" 2>&1 </dev/null | tee "$work/tally.log" || status=$?
+	if [[ $(tail -n 1 "$work/tally.log") =~ ^([0-9]+)\ passed,\ ([0-9]+)\ failed$ ]]; then
+		good=${BASH_REMATCH[1]} bad=${BASH_REMATCH[2]}
+	fi
+	passed=$((passed + good - (status == 0 && good > 0)))
+	failed=$((failed + bad - (status != 0 && bad > 0)))
+	record "$status" "$1 ($((SECONDS - start)) s)"
 }
 
 # Prints the totals and exits, with success if something ran and all passed.
