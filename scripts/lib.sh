@@ -316,7 +316,7 @@ clean_up() {
 	local pid pids
 	trap '' INT TERM HUP PIPE
 	set +e
-	mapfile -t pids < <(descendants $$ 2>/dev/null)
+	mapfile -t pids < <(descendants "$script_pid" 2>/dev/null)
 	kill "${pids[@]}" 2>/dev/null
 	# A postmaster leaves its parent; SIGQUIT is its immediate shutdown.
 	while read -r pid; do
@@ -333,6 +333,9 @@ clean_up() {
 for variable in $(compgen -e -X '!PG[A-Z]*'); do
 	unset "$variable"
 done
+
+# Not $$, which in a subshell is the parent, whose other children are not ours.
+script_pid=$BASHPID
 
 umask 022
 work=$(mktemp -d -t bloomfilter.XXXXXX)
