@@ -19,7 +19,7 @@ from harness.server import Server
 
 JOINS = ["star", "partitioned", "snowflake", "selective", "matching",
          "overhead"]
-SUITES = ["basics", *JOINS, "stored", "shards", "scale", "calls",
+SUITES = ["basics", "kernels", *JOINS, "stored", "shards", "scale", "calls",
           "accuracy", "charts"]
 
 
