@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 
 import psycopg
 
+from .report import Cell, size
 from .server import Server, Session
 
 INTERVAL_SECONDS = 0.01
@@ -21,7 +22,7 @@ INTERVAL_SECONDS = 0.01
 # Parallel workers inherit their leader's application name.
 SAMPLE = r"""
     SELECT coalesce(sum(substring(
-               pg_read_file(format('/proc/%s/status', pid), true)
+               pg_read_file(format('/proc/%s/status', pid), 0, 8192, true)
                FROM 'RssAnon:\s*(\d+)')::bigint), 0) * 1024,
            count(*)
     FROM pg_stat_activity WHERE application_name = 'watched'"""
@@ -32,6 +33,10 @@ class Usage:
     seconds: float
     peak_bytes: int
     processes: int
+
+    @property
+    def peak(self) -> Cell:
+        return size(self.peak_bytes) if self.peak_bytes else "too brief"
 
 
 def watched(session: Session) -> Session:

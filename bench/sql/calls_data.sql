@@ -25,8 +25,9 @@ SELECT array_agg(k) AS ks, counting_bloom_agg(k, :size, 0.01) AS counting
 FROM keys GROUP BY grp;
 
 -- name: pairs
--- Beside each filter, another of its shape that shares half of its keys.
+-- Beside each filter, another with all but one of its keys, so that their union
+-- is within capacity and a comparison has far to look.
 CREATE TABLE :pairs AS
 WITH other AS MATERIALIZED (
-    SELECT :agg(:key, :size, 0.01) AS g FROM numbers(:size / 2, :size * 3 / 2 - 1))
+    SELECT :agg(:key, :size, 0.01) AS g FROM numbers(2, :size))
 SELECT f, bytes, f::text AS hex, g, g::bytea AS other_bytes FROM :kind, other;

@@ -17,6 +17,7 @@ CREATE TABLE sales (id bigint, customer_id bigint, amount int) PARTITION BY RANG
 CREATE SERVER :name FOREIGN DATA WRAPPER postgres_fdw
 OPTIONS (host '127.0.0.1', port ':port', dbname ':database',
          extensions 'bloomfilter' :tuning);
-CREATE USER MAPPING FOR CURRENT_USER SERVER :name OPTIONS (password ':password');
+CREATE USER MAPPING FOR CURRENT_USER SERVER :name
+OPTIONS (user 'postgres', password ':password');
 CREATE FOREIGN TABLE :name PARTITION OF sales FOR VALUES FROM (:first) TO (:last + 1)
 SERVER :name OPTIONS (schema_name ':schema', table_name 'sales');

@@ -46,7 +46,7 @@ KINDS = {
                  "empty": "counting_bloom_empty"},
 }
 # Keys in a filter, and copies of it for calls on one filter at a time.
-SIZES = {"tiny": (10, 5_000), "medium": (3_000, 200), "large": (300_000, 4)}
+SIZES = {"tiny": (10, 30_000), "medium": (3_000, 300), "large": (300_000, 4)}
 PROBES = 30_000
 # Calls that take no keys run on filters of this class.
 ANY_CLASS = "bigint"

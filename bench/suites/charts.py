@@ -93,7 +93,8 @@ def accuracy_chart(bench: Bench) -> Any:
     axes.yaxis.set_major_formatter(
         lambda rate, _: f"{rate * 100:f}".rstrip("0").rstrip(".") + "%")
     axes.grid()
-    axes.legend()
+    axes.legend(loc="lower left", frameon=True, edgecolor="white",
+                framealpha=1)
     return figure
 
 

@@ -22,7 +22,7 @@ from harness.bench import Bench
 from harness.data import Dataset
 from harness.measure import Query
 from harness.memory import Usage
-from harness.report import Row, duration, percent, size, times
+from harness.report import Row, duration, percent, times
 from harness.server import MODES, Connection, Session, value_of
 
 MEBIBYTE = 1024 * 1024
@@ -97,8 +97,8 @@ def growth(bench: Bench) -> Iterator[Row]:
                    "Time at a tenth": duration(small.seconds),
                    "Time": duration(large.seconds),
                    "Growth": times(large.seconds / small.seconds),
-                   "Memory at a tenth": size(small.peak_bytes),
-                   "Memory": size(large.peak_bytes),
+                   "Memory at a tenth": small.peak,
+                   "Memory": large.peak,
                    "Processes": large.processes, **found}
 
 

@@ -14,7 +14,7 @@ from harness.bench import Bench
 from harness.data import Dataset
 from harness.measure import (Case, Query, Target, cost, met_or_missed,
                              speedup)
-from harness.report import Cell, Row, size
+from harness.report import Cell, Row
 from harness.server import SERIAL, Server, Session
 
 MOST_PROBE_BUFFERS = 40
@@ -75,7 +75,7 @@ def union(sql: Mapping[str, str], megabytes: Dataset) -> Case:
 
     def details(server: Server) -> Row:
         usage = memory.watch_statement(server, merge.session, merge.sql)
-        return {"Peak memory": size(usage.peak_bytes)}
+        return {"Peak memory": usage.peak}
 
     return Case("union/1000-of-1MB", megabytes, merge,
                 query(megabytes, sql["read"]), cost(1.3), details=details)
