@@ -1,0 +1,34 @@
+/*
+ * compat.h
+ *	  Differences among PostgreSQL 14 to 18.  No other file tests the version.
+ */
+#ifndef BF_COMPAT_H
+#define BF_COMPAT_H
+
+#if PG_VERSION_NUM < 140000
+#error "PostgreSQL 14 or later is required"
+#endif
+
+#if PG_VERSION_NUM < 150000
+#define MarkGUCPrefixReserved(prefix) EmitWarningsOnPlaceholders(prefix)
+#endif
+
+#if PG_VERSION_NUM >= 160000
+#include "nodes/miscnodes.h"
+#include "varatt.h"
+#else
+/* Without soft errors, every error is thrown. */
+#define ereturn(context, result, ...) ereport(ERROR, __VA_ARGS__)
+#define SOFT_ERROR_OCCURRED(context) false
+#define hex_decode_safe(source, length, target, context)                       \
+	hex_decode(source, length, target)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define BF_MODULE_MAGIC                                                        \
+	PG_MODULE_MAGIC_EXT(.name = "bloomfilter", .version = BLOOMFILTER_VERSION)
+#else
+#define BF_MODULE_MAGIC PG_MODULE_MAGIC
+#endif
+
+#endif /* BF_COMPAT_H */

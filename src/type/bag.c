@@ -1,0 +1,295 @@
+/*
+ * bag.c
+ *	  Keeps hashes until a filter can be sized for them.
+ *
+ * The size must not depend on the order of the rows, so the distinct hashes are
+ * counted exactly.  Sorting would cost more than reading the rows did.  Instead
+ * they are grouped by their top byte, and each group goes through a table small
+ * enough for the CPU's cache.  A spilled run is a buffer grouped that way.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "type/bag.h"
+#include "type/tally.h"
+
+#define NGROUPS 256
+#define GROUP_OF(hash) ((hash) >> 56)
+
+/* A bag may always hold this many, so that no run is tiny. */
+#define MIN_RUN 4096
+
+/* Up to this many go through one table, without grouping. */
+#define MAX_UNGROUPED 16384
+
+/* Offsets in a run are 32 bits wide. */
+#define MAX_RUN ((size_t) 1 << 30)
+
+/* How many hashes are read or visited at a time. */
+#define CHUNK 32768
+
+/* One hash in this many is sampled to see whether thinning would pay. */
+#define SAMPLE_ONE_IN 32
+
+typedef struct Run
+{
+	struct Run *next;
+	off_t offset;
+	uint32 starts[NGROUPS + 1];
+} Run;
+
+/* A bag's part of the spool, given back when its memory context goes. */
+typedef struct SpoolUse
+{
+	MemoryContextCallback callback;
+	Spool *spool;
+	size_t bytes_held;
+	Run *runs;
+	uint64 nspilled;
+} SpoolUse;
+
+void
+bf_bag_init(HashBag *bag, size_t capacity, int max_copies, Spool *spool)
+{
+	*bag = (HashBag){
+		.hashes = palloc_extended(capacity * sizeof(uint64), MCXT_ALLOC_HUGE),
+		.capacity = capacity,
+		.max_copies = max_copies,
+		.spool = spool,
+	};
+}
+
+/* Returns a copy of the buffer, in which group g begins at starts[g]. */
+static uint64 *
+group_buffer(const HashBag *bag, uint32 *starts)
+{
+	const uint64 *hashes = bag->hashes;
+	size_t count = bag->count;
+	uint64 *grouped = palloc_extended(count * sizeof(uint64), MCXT_ALLOC_HUGE);
+	uint32 next[NGROUPS] = {0};
+
+	for (size_t i = 0; i < count; i++)
+		next[GROUP_OF(hashes[i])]++;
+	starts[0] = 0;
+	for (int group = 0; group < NGROUPS; group++)
+	{
+		starts[group + 1] = starts[group] + next[group];
+		next[group] = starts[group];
+	}
+	for (size_t i = 0; i < count; i++)
+		grouped[next[GROUP_OF(hashes[i])]++] = hashes[i];
+	return grouped;
+}
+
+/* Drops needless copies from the buffer, and returns its distinct hashes. */
+static uint64
+thin_buffer(HashBag *bag)
+{
+	uint32 starts[NGROUPS + 1] = {0, (uint32) bag->count};
+	int ngroups = bag->count <= MAX_UNGROUPED ? 1 : NGROUPS;
+	uint64 *source = ngroups == 1 ? bag->hashes : group_buffer(bag, starts);
+	uint64 ndistinct = 0;
+	Tally tally;
+
+	bf_tally_init(&tally, bag->count / ngroups, bag->max_copies);
+	bag->count = 0;
+	for (int group = 0; group < ngroups; group++)
+	{
+		if (group > 0)
+			bf_tally_clear(&tally);
+		bag->count += bf_tally_thin(&tally, source + starts[group],
+									starts[group + 1] - starts[group],
+									bag->hashes + bag->count);
+		ndistinct += tally.ndistinct;
+	}
+	bf_tally_free(&tally);
+	if (source != bag->hashes)
+		pfree(source);
+	return ndistinct;
+}
+
+/* Samples by hash, so that all the copies of one are in or out together. */
+static bool
+thinning_would_pay(const HashBag *bag)
+{
+	uint64 sample[MIN_RUN / 4];
+	size_t nkept = 0;
+	Tally tally;
+
+	if (bag->count < MIN_RUN)
+		return true;
+	bf_tally_init(&tally, bag->count / SAMPLE_ONE_IN, bag->max_copies);
+	for (size_t done = 0; done < bag->count; done += lengthof(sample))
+	{
+		size_t end = Min(bag->count, done + lengthof(sample));
+		size_t nsampled = 0;
+
+		for (size_t i = done; i < end; i++)
+		{
+			sample[nsampled] = bag->hashes[i];
+			nsampled += bag->hashes[i] <= PG_UINT64_MAX / SAMPLE_ONE_IN;
+		}
+		nkept += bf_tally_thin(&tally, sample, nsampled, sample);
+	}
+	bf_tally_free(&tally);
+	return nkept * SAMPLE_ONE_IN < bag->count * 2 / 3;
+}
+
+static void
+leave_spool(void *arg)
+{
+	SpoolUse *use = arg;
+
+	use->spool->bytes_held -= use->bytes_held;
+	if (--use->spool->nusers == 0)
+		use->spool->end = 0;
+}
+
+static void
+join_spool(HashBag *bag)
+{
+	MemoryContext context = GetMemoryChunkContext(bag->hashes);
+
+	bag->use = MemoryContextAllocZero(context, sizeof(SpoolUse));
+	bag->use->spool = bag->spool;
+	bag->use->callback.func = leave_spool;
+	bag->use->callback.arg = bag->use;
+	MemoryContextRegisterResetCallback(context, &bag->use->callback);
+	bag->spool->nusers++;
+}
+
+/* Buffers get half of work_mem, because grouping one takes as much again. */
+static bool
+may_double(HashBag *bag)
+{
+	size_t size = bag->capacity * sizeof(uint64);
+	size_t increase;
+
+	if (bag->spool == NULL || bag->capacity < MIN_RUN)
+		return true;
+	if (bag->use == NULL)
+		join_spool(bag);
+	increase = 2 * size - bag->use->bytes_held;
+	if (bag->capacity >= MAX_RUN ||
+		bag->spool->bytes_held + increase > (size_t) work_mem * 1024 / 2)
+		return false;
+	bag->use->bytes_held += increase;
+	bag->spool->bytes_held += increase;
+	return true;
+}
+
+static void
+spill_buffer(HashBag *bag)
+{
+	Run *run =
+		MemoryContextAlloc(GetMemoryChunkContext(bag->hashes), sizeof(Run));
+	uint64 *grouped = group_buffer(bag, run->starts);
+
+	run->offset =
+		bf_spool_write(bag->spool, grouped, bag->count * sizeof(uint64));
+	run->next = bag->use->runs;
+	bag->use->runs = run;
+	bag->use->nspilled += bag->count;
+	bag->count = 0;
+	pfree(grouped);
+}
+
+void
+bf_bag_make_room(HashBag *bag)
+{
+	if (thinning_would_pay(bag))
+		thin_buffer(bag);
+	if (bag->count <= bag->capacity / 2)
+		return;
+	if (may_double(bag))
+	{
+		bag->capacity *= 2;
+		bag->hashes =
+			repalloc_huge(bag->hashes, bag->capacity * sizeof(uint64));
+	}
+	else
+		spill_buffer(bag);
+}
+
+static void
+visit_buffer(const HashBag *bag, HashVisitor visit, void *target)
+{
+	for (size_t done = 0; done < bag->count; done += CHUNK)
+	{
+		CHECK_FOR_INTERRUPTS();
+		visit(target, bag->hashes + done, Min(bag->count - done, CHUNK));
+	}
+}
+
+/* Visits groups "from" up to "to" of every run, through a tally if given. */
+static void
+visit_runs(const HashBag *bag, int from, int to, Tally *tally,
+		   HashVisitor visit, void *target)
+{
+	uint64 *chunk = palloc(CHUNK * sizeof(uint64));
+
+	for (const Run *run = bag->use->runs; run != NULL; run = run->next)
+	{
+		for (size_t at = run->starts[from]; at < run->starts[to]; at += CHUNK)
+		{
+			size_t length = Min(run->starts[to] - at, CHUNK);
+
+			CHECK_FOR_INTERRUPTS();
+			bf_spool_read(bag->spool,
+						  run->offset + (off_t) (at * sizeof(uint64)), chunk,
+						  length * sizeof(uint64));
+			if (tally != NULL)
+				length = bf_tally_thin(tally, chunk, length, chunk);
+			if (visit != NULL)
+				visit(target, chunk, length);
+		}
+	}
+	pfree(chunk);
+}
+
+static bool
+has_spilled(const HashBag *bag)
+{
+	return bag->use != NULL && bag->use->runs != NULL;
+}
+
+uint64
+bf_bag_visit_distinct(HashBag *bag, HashVisitor visit, void *target)
+{
+	uint64 ndistinct = 0;
+	int stride = NGROUPS;
+	Tally tally;
+
+	if (!has_spilled(bag))
+	{
+		ndistinct = thin_buffer(bag);
+		if (visit != NULL)
+			visit_buffer(bag, visit, target);
+		return ndistinct;
+	}
+
+	if (bag->count > 0)
+		spill_buffer(bag);
+	/* Small groups are read several at a time, to save system calls. */
+	while (stride > 1 && bag->use->nspilled * stride / NGROUPS > MAX_UNGROUPED)
+		stride /= 2;
+	bf_tally_init(&tally, MAX_UNGROUPED, bag->max_copies);
+	for (int group = 0; group < NGROUPS; group += stride)
+	{
+		visit_runs(bag, group, group + stride, &tally, visit, target);
+		ndistinct += tally.ndistinct;
+		bf_tally_clear(&tally);
+	}
+	bf_tally_free(&tally);
+	return ndistinct;
+}
+
+void
+bf_bag_visit_all(HashBag *bag, HashVisitor visit, void *target)
+{
+	visit_buffer(bag, visit, target);
+	if (has_spilled(bag))
+		visit_runs(bag, 0, NGROUPS, NULL, visit, target);
+}

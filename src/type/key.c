@@ -1,0 +1,129 @@
+/*
+ * key.c
+ *	  Finds the hasher for a type, and explains why a key is refused.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "lib/stringinfo.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "type/catalog.h"
+#include "type/key.h"
+
+static void
+append_text(void *target, const char *text)
+{
+	appendStringInfoString(target, text);
+}
+
+char *
+bf_key_class_name(BfSignature signature)
+{
+	StringInfoData name;
+
+	initStringInfo(&name);
+	bf_signature_describe(signature, append_text, &name);
+	return name.data;
+}
+
+void
+bf_report_unlike_keys(BfSignature held, BfSignature given)
+{
+	char *name = bf_key_class_name(held);
+	const char *type = held.bytes[0] == BF_CLASS_NUMBER ? "numeric" : name;
+
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_DATATYPE_MISMATCH),
+		 errmsg("bloom filter holds %s keys, not %s keys", name,
+				bf_key_class_name(given)),
+		 held.length == 1
+			 ? errhint("Cast the key to the filter's class, as in key::%s.",
+					   type)
+			 : errhint(
+				   "Cast each part of the key to the class that the filter has for it.")));
+}
+
+void
+bf_adopt_key_class(BfSignature *held, BfSignature given, MemoryContext context)
+{
+	if (bf_signature_has_keys(*held))
+	{
+		bf_check_key_class(*held, given);
+		return;
+	}
+	held->bytes = memcpy(MemoryContextAlloc(context, given.length), given.bytes,
+						 given.length);
+	held->length = given.length;
+}
+
+/* An expression that keeps the type's idea of equality, where we know one. */
+static const char *
+suggested_key(Oid type)
+{
+	if (type == JSONOID)
+		return "key::jsonb";
+	if (type == MONEYOID)
+		return "key::numeric";
+	if (get_typlen(type) == -1 && bf_type_is_named(type, "citext"))
+		return "lower(key::text)";
+	return "key::text";
+}
+
+static void __attribute__((noreturn)) report_not_a_key(Oid type)
+{
+	if (bf_is_filter_type(type))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DATATYPE_MISMATCH),
+			 errmsg("a bloom filter cannot be a key"),
+			 errhint(
+				 "Combine filters with bloom_union(), bloom_union_agg() or bloom_intersection().")));
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		 errmsg("type %s cannot be a bloom filter key", format_type_be(type)),
+		 errdetail(
+			 "A stored filter needs an equality that no label, locale or code can change."),
+		 errhint("Use %s instead, both to build and to probe.",
+				 suggested_key(type))));
+}
+
+KeyHasher *
+bf_nested_hasher(Oid type, Oid collation, int depth)
+{
+	KeyHasher *scalar;
+
+	CHECK_FOR_INTERRUPTS();
+	type = getBaseType(type);
+	scalar = bf_scalar_hasher(type, collation);
+	if (scalar != NULL)
+		return scalar;
+	if (type_is_rowtype(type))
+		return bf_row_hasher(type, depth);
+	if (type_is_array(type))
+		return bf_array_hasher(get_element_type(type), collation, depth);
+	if (bf_is_bloomkey_type(type))
+		return bf_bloomkey_hasher();
+	report_not_a_key(type);
+}
+
+KeyHasher *
+bf_key_hasher(Oid type, Oid collation)
+{
+	return bf_nested_hasher(type, collation, 0);
+}
+
+KeyHasher *
+bf_argument_hasher(FunctionCallInfo fcinfo, int argno)
+{
+	Oid type = bf_argument_type(fcinfo, argno);
+	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+	KeyHasher *hasher = bf_key_hasher(type, PG_GET_COLLATION());
+
+	MemoryContextSwitchTo(caller);
+	return hasher;
+}

@@ -1,0 +1,114 @@
+/*
+ * parameters.c
+ *	  Checks sizing parameters, and tells users when a filter outgrows them.
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "utils/float.h"
+
+#include "filter/estimate.h"
+#include "filter/sizing.h"
+#include "type/parameters.h"
+
+#define ROLL_UP_HINT                                                           \
+	"Build every part with the same rate and the capacity of the whole roll-up, so that they merge into one layer."
+
+Datum
+bf_get_parameter(FunctionCallInfo fcinfo, int argno, const char *name)
+{
+	if (PG_ARGISNULL(argno))
+		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+						errmsg("bloom filter %s must not be null", name)));
+	return PG_GETARG_DATUM(argno);
+}
+
+double
+bf_get_rate(FunctionCallInfo fcinfo, int argno)
+{
+	double rate = DatumGetFloat8(bf_get_parameter(fcinfo, argno, "rate"));
+
+	if (!(rate >= BF_MIN_RATE && rate <= BF_MAX_RATE))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg("bloom filter rate must be between 1e-9 and 0.5, not %s",
+					float8out_internal(rate)),
+			 rate > 1
+				 ? errhint(
+					   "A capacity goes before the rate: bloom_agg(key, capacity, rate).")
+				 : 0));
+	return rate;
+}
+
+void
+bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
+				   BfFilter *filter)
+{
+	double capacity =
+		DatumGetFloat8(bf_get_parameter(fcinfo, argno, "capacity"));
+	double rate = bf_get_rate(fcinfo, argno + 1);
+	uint64 most = bf_max_capacity(kind, rate);
+
+	if (!(capacity > 0 && capacity <= (double) most))
+		ereport(
+			ERROR,
+			(errcode(capacity > 0 ? ERRCODE_PROGRAM_LIMIT_EXCEEDED
+								  : ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg(
+				 "bloom filter capacity must be between 1 and %llu at this rate, not %s",
+				 (unsigned long long) most, float8out_internal(capacity)),
+			 capacity > 0 ? errdetail("A filter can take at most %d MiB.",
+									  BF_MAX_MEBIBYTES)
+						  : 0));
+	bf_check_size(bf_init_fixed(filter, kind, (uint64) ceil(capacity), rate));
+}
+
+void
+bf_check_size(BfStatus status)
+{
+	if (status == BF_TOO_MANY_LAYERS)
+		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+						errmsg("bloom filter would have more than %d layers",
+							   BF_MAX_LAYERS),
+						errhint(ROLL_UP_HINT)));
+	if (status != BF_OK)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			 errmsg("bloom filter would take more than %d MiB",
+					BF_MAX_MEBIBYTES),
+			 errhint(
+				 "Raise the rate, or split the keys among several filters.")));
+}
+
+bool
+bf_is_overfull(const BfFilter *filter)
+{
+	return filter->rate > 0 && bf_estimate(filter).rate > 2 * filter->rate;
+}
+
+void
+bf_warn_overfull(const BfFilter *filter, OverfullCause cause)
+{
+	ereport(
+		WARNING,
+		(errmsg(
+			 "bloom filter's false positive rate is now %.2g, more than twice its target of %g",
+			 bf_estimate(filter).rate, filter->rate),
+		 cause == OVERFULL_BY_UNION
+			 ? errhint(ROLL_UP_HINT)
+			 : errhint("Build it with a larger capacity.")));
+}
+
+void
+bf_warn_overfull_once(FmgrInfo *site, const BfFilter *filter,
+					  OverfullCause cause)
+{
+	if ((site != NULL && site->fn_extra != NULL) || !bf_is_overfull(filter))
+		return;
+	bf_warn_overfull(filter, cause);
+	if (site != NULL)
+		site->fn_extra = site;
+}

@@ -1,0 +1,28 @@
+/*
+ * tally.h
+ *	  A set of hashes that drops repeats from a stream.
+ */
+#ifndef BF_TALLY_H
+#define BF_TALLY_H
+
+typedef struct Tally
+{
+	uint64 *slots; /* open addressing; 0 is free */
+	uint8 *copies; /* of each slot, if more than one may be kept */
+	size_t nslots; /* a power of two; one more slot stands for the hash 0 */
+	size_t ndistinct;
+	int max_copies;
+} Tally;
+
+extern void bf_tally_init(Tally *tally, size_t nexpected, int max_copies);
+extern void bf_tally_clear(Tally *tally);
+extern void bf_tally_free(Tally *tally);
+
+/*
+ * Copies to kept[] the hashes not yet seen max_copies times, and returns how
+ * many.  The arrays may be the same.
+ */
+extern size_t bf_tally_thin(Tally *tally, const uint64 *hashes, size_t nhashes,
+							uint64 *kept);
+
+#endif /* BF_TALLY_H */
