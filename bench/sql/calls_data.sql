@@ -31,3 +31,8 @@ CREATE TABLE :pairs AS
 WITH other AS MATERIALIZED (
     SELECT :agg(:key, :size, 0.01) AS g FROM numbers(2, :size))
 SELECT f, bytes, f::text AS hex, g, g::bytea AS other_bytes FROM :kind, other;
+
+-- name: bloomkeys
+CREATE TABLE bloomkey_pairs AS
+SELECT f, f::text::bytea AS bytes, f::text AS hex, g, g::text::bytea AS other_bytes
+FROM (SELECT bloom_key(n, 1) AS f, bloom_key(n, 2) AS g FROM numbers(1, :copies)) AS keys;

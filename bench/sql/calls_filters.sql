@@ -14,6 +14,10 @@ SELECT count(bit_count(bytes)) FROM :pairs;
 SELECT count(bloom_info(f)) FROM :pairs;
 SELECT count(ROW(bit_count(bytes), length(bytes))) FROM :pairs;
 
+-- name: both/bloom_detoast
+SELECT count(bloom_detoast(f)) FROM :pairs;
+SELECT count(get_byte(bytes, 0)) FROM :pairs;
+
 -- name: both/filter|filter
 SELECT count(f | g) FROM :pairs;
 SELECT count(bytes || other_bytes) FROM :pairs;

@@ -15,7 +15,7 @@ SELECT pg_column_size(counting_bloom_empty(capacity_for(126 * 1024 * 1024), 0.01
 SELECT pg_column_size(bloom_empty(1e18, 1e-9));
 
 -- name: layers/65
-SELECT pg_column_size(bloom_union_agg(bloom_add(bloom_empty(n * 1000, 1e-6), n)))
+SELECT pg_column_size(bloom_union_agg(bloom_add(bloom_empty(n * 100, 1e-6), n)))
 FROM numbers(1, 65);
 
 -- name: nesting/33

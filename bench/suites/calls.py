@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from harness import Failure, data, progress, sqlfile
 from harness.bench import Bench
 from harness.data import Dataset
-from harness.measure import Case, Pace, Query, Result, Sample, cost
+from harness.measure import Case, Pace, Query, Result, Sample, Variant, cost
 from harness.server import SERIAL, Server, Session
 
 KEYS = {
@@ -39,11 +39,11 @@ KEYS = {
     "row": "ROW(n, 'label')::pair",
     "array": "ARRAY[n, n + 1, n + 2]",
 }
+TYPES = {"plain": "bloomfilter", "counting": "counting_bloomfilter",
+         "bloomkey": "bloomkey"}
 KINDS = {
-    "plain": {"type": "bloomfilter", "agg": "bloom_agg",
-              "empty": "bloom_empty"},
-    "counting": {"type": "counting_bloomfilter", "agg": "counting_bloom_agg",
-                 "empty": "counting_bloom_empty"},
+    "plain": {"agg": "bloom_agg", "empty": "bloom_empty"},
+    "counting": {"agg": "counting_bloom_agg", "empty": "counting_bloom_empty"},
 }
 # Keys in a filter, and copies of it for calls on one filter at a time.
 SIZES = {"tiny": (10, 30_000), "medium": (3_000, 300), "large": (300_000, 4)}
@@ -83,6 +83,8 @@ def dataset(name: str, key_class: str, variables: Variables) -> Dataset:
     # An array of arrays is one array, not a list of array keys.
     if key_class != "array":
         parts.append(sqlfile.fill(sql["arrays"], **variables))
+    if key_class == ANY_CLASS:
+        parts.append(sqlfile.fill(sql["bloomkeys"], **variables))
     for kind in KINDS:
         for part in ["filters"] + ["pairs"] * (key_class == ANY_CLASS):
             parts.append(sqlfile.fill(sql[part], **variables, **names(kind)))
@@ -90,10 +92,11 @@ def dataset(name: str, key_class: str, variables: Variables) -> Dataset:
 
 
 def names(kind: str) -> Variables:
-    return {"kind": kind, "pairs": f"{kind}_pairs", **KINDS[kind]}
+    return {"kind": kind, "pairs": f"{kind}_pairs", "type": TYPES[kind],
+            **KINDS[kind]}
 
 
-def calls(server: Server, kind: str, key_class: str,
+def calls(kind: str, key_class: str,
           variables: Variables) -> Iterator[tuple[str, str]]:
     """The name of each call, and its statement followed by its baseline's."""
     files = ["calls_keys"] + ["calls_filters"] * (key_class == ANY_CLASS)
@@ -103,17 +106,15 @@ def calls(server: Server, kind: str, key_class: str,
             if kinds in ("both", kind) and not (
                     key_class == "array" and "FROM arrays" in sql):
                 yield call, sql
-    if key_class == ANY_CLASS:
-        yield from sqlfile.queries(
-            "calls_types", **variables,
-            **type_functions(server, KINDS[kind]["type"])).items()
 
 
-def type_functions(server: Server, name: str) -> Variables:
+def type_calls(server: Server, kind: str) -> Iterator[tuple[str, str]]:
     cursor = server.session().execute(sqlfile.templates("catalog")["type"],
-                                      [name])
-    return dict(zip(("input", "output", "send", "compare", "hash",
-                     "hash_extended"), cursor.fetchall()[0]))
+                                      [TYPES[kind]])
+    functions = zip(("input", "output", "send", "compare", "hash",
+                     "hash_extended"), cursor.fetchall()[0])
+    yield from sqlfile.queries("calls_types", pairs=f"{kind}_pairs",
+                               **dict(functions)).items()
 
 
 def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
@@ -127,17 +128,26 @@ def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
                  "groups": max(1, probes // keys), "probes": probes}
     tables = dataset(size, key_class, variables)
     session = Session(tables.schema, True, SERIAL)
+
+    def case(call: str, kind: str, subject: Variant,
+             baseline: Variant) -> Case:
+        return Case(f"{call}/{kind}/{key_class}/{size}", tables, subject,
+                    baseline, cost())
+
+    def queries(sql: str) -> list[Query]:
+        return [Query(statement, session) for statement in sql.split(";\n")]
+
     for kind in KINDS:
-        for call, sql in calls(bench.server, kind, key_class,
-                               {**variables, **names(kind)}):
-            subject, baseline = sql.split(";\n")
-            yield Case(f"{call}/{kind}/{key_class}/{size}", tables,
-                       Query(subject, session), Query(baseline, session),
-                       cost())
-        if key_class == ANY_CLASS:
-            yield Case(f"receive/{kind}/{key_class}/{size}", tables,
-                       Receive("f", kind, session),
-                       Receive("bytes", kind, session), cost())
+        for call, sql in calls(kind, key_class, {**variables, **names(kind)}):
+            yield case(call, kind, *queries(sql))
+    if key_class != ANY_CLASS:
+        return
+    # A bloomkey has only one size.
+    for kind in TYPES if size == "tiny" else KINDS:
+        for call, sql in type_calls(bench.server, kind):
+            yield case(call, kind, *queries(sql))
+        yield case("receive", kind, Receive("f", f"{kind}_pairs", session),
+                   Receive("bytes", f"{kind}_pairs", session))
 
 
 def check_catalog(bench: Bench) -> None:
