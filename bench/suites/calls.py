@@ -143,7 +143,7 @@ def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
     if key_class != ANY_CLASS:
         return
     # A bloomkey has only one size.
-    for kind in TYPES if size == "tiny" else KINDS:
+    for kind in list(TYPES) if size == "tiny" else list(KINDS):
         for call, sql in type_calls(bench.server, kind):
             yield case(call, kind, *queries(sql))
         yield case("receive", kind, Receive("f", f"{kind}_pairs", session),
