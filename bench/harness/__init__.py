@@ -14,7 +14,8 @@ class Failure(Exception):
 
 
 def progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    # One write, so that the lines of several threads do not mix.
+    sys.stderr.write(message + "\n")
 
 
 def output_of(*command: str | Path,

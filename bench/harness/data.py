@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
-from . import progress, sqlfile
+from . import Failure, progress, sqlfile
 from .server import Connection, Server, Session, value_of
 
 STATES = ("vacuumed", "fresh")
@@ -15,6 +16,11 @@ RELATIONS = """
     SELECT oid::regclass::text FROM pg_class
     WHERE relnamespace = current_schema()::regnamespace
       AND relkind::text = ANY (%s)"""
+
+UNVACUUMED = """
+    SELECT count(*) FROM pg_class
+    WHERE relnamespace = current_schema()::regnamespace
+      AND relkind = 'r' AND relallvisible < 0.9 * relpages"""
 
 PREWARM = """
     SELECT pg_prewarm(oid) FROM pg_class
@@ -55,7 +61,9 @@ def load(server: Server, datasets: Iterable[Dataset]) -> None:
     admin.execute(sqlfile.script("prelude"))
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        list(pool.map(lambda dataset: generate(server, dataset), missing))
+        # VACUUM marks no page all-visible while an older load is still open.
+        for step in (generate, finish):
+            list(pool.map(partial(step, server), missing))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     # Otherwise the writes would go on under the measurements.
@@ -73,11 +81,19 @@ def generate(server: Server, dataset: Dataset) -> None:
             for table in relations(connection, "r"):
                 connection.execute(
                     f"ALTER TABLE {table} SET (autovacuum_enabled = off)")
-        finish = "ANALYZE" if dataset.state == "fresh" else "VACUUM ANALYZE"
+
+
+def finish(server: Server, dataset: Dataset) -> None:
+    vacuumed = dataset.state == "vacuumed"
+    command = "VACUUM ANALYZE" if vacuumed else "ANALYZE"
+    with server.connect(Session(dataset.schema)) as connection:
         for table in relations(connection, "r", "p", "f"):
-            connection.execute(f"{finish} {table}")
+            connection.execute(f"{command} {table}")
+        if vacuumed and value_of(connection, UNVACUUMED):
+            raise Failure("an open transaction kept VACUUM from marking "
+                          f"{dataset.schema} all-visible")
         connection.execute(
-            f"COMMENT ON SCHEMA {schema} IS '{dataset.fingerprint}'")
+            f"COMMENT ON SCHEMA {dataset.schema} IS '{dataset.fingerprint}'")
 
 
 def relations(connection: Connection, *kinds: str) -> list[str]:
