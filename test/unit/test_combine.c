@@ -117,6 +117,20 @@ test_parts_make_the_whole(BfKind kind)
 }
 
 static void
+test_parameters_of_a_union(void)
+{
+	Value *larger = new_fixed(BF_KIND_BITS, 20, 0.01);
+	Value *stricter = new_empty(BF_KIND_BITS, 0.001);
+
+	ok(same_bytes(united(new_fixed(BF_KIND_BITS, 10, 0.01), larger), larger),
+	   "a union of one shape has the larger capacity");
+	ok(united(larger, new_fixed(BF_KIND_BITS, 10, 0.1))->filter.rate == 0.1,
+	   "a union has the looser rate");
+	ok(same_bytes(united(new_empty(BF_KIND_BITS, 0.01), stricter), stricter),
+	   "or the stricter, if it has no layers yet");
+}
+
+static void
 test_adding_to_a_union(void)
 {
 	bool holds = true;
@@ -199,6 +213,7 @@ main(void)
 	test_laws("intersection", intersected, intersectable_filter);
 	test_parts_make_the_whole(BF_KIND_BITS);
 	test_parts_make_the_whole(BF_KIND_COUNTERS);
+	test_parameters_of_a_union();
 	test_adding_to_a_union();
 	test_empty_intersection();
 	test_refusals();

@@ -43,6 +43,27 @@ test_filter(const char *name, Value *value)
 	test_rate(name, value);
 }
 
+/* The server adds to a growing filter only the keys that it lacks. */
+static void
+test_keys_taken_for_present(void)
+{
+	Value *value =
+		add_keys(new_empty(BF_KIND_BITS, 0.1), sequential_key, 0, 10000);
+	BfFilter *filter = &value->filter;
+
+	must(bf_reserve(filter, CAPACITY));
+	save(value);
+	for (uint64_t key = 10000; key < CAPACITY; key++)
+	{
+		uint64_t hash = sequential_key(key);
+
+		if (bf_count(filter, hash) == 0)
+			bf_add(filter, &hash, 1);
+	}
+	ok(fabs(bf_estimate(filter).nkeys / CAPACITY - 1) < 0.02,
+	   "cardinality allows for new keys that seemed to be present");
+}
+
 static void
 test_extremes(void)
 {
@@ -85,6 +106,7 @@ main(void)
 	test_filter("counting", new_fixed(BF_KIND_COUNTERS, CAPACITY, 0.01));
 	test_filter("textbook", new_classic(1500000, 7));
 	test_filter("grown", new_empty(BF_KIND_BITS, 0.01));
+	test_keys_taken_for_present();
 	test_extremes();
 	test_common(0);
 	test_common(1000);

@@ -256,6 +256,10 @@ main(void)
 		test_round_trip(sample);
 		test_damage(samples[sample]);
 	}
+	ok(!bf_fits_in_place(&samples[FIXED]->filter,
+						 new_value(&samples[FIXED]->filter)->bytes,
+						 bf_stored_size(&samples[FIXED]->filter)),
+	   "a filter does not fit in place in a copy of itself");
 	test_forged_fields();
 	for (size_t i = 0; i < lengthof(bad_rates); i++)
 		test_forged_rate(bad_rates[i], BF_BAD_RATE);

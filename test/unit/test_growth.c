@@ -91,6 +91,20 @@ test_room(void)
 }
 
 static void
+test_most_layers(void)
+{
+	Value *value = new_empty(BF_KIND_BITS, 0);
+
+	for (int nhashes = 1; nhashes < BF_MAX_LAYERS; nhashes++)
+		value = united(value, new_classic(512, nhashes));
+	value = united(
+		value, add_keys(new_empty(BF_KIND_BITS, 0.01), sequential_key, 0, 1));
+	ok(bf_reserve(&value->filter, 1) == BF_OK &&
+		   bf_reserve(&value->filter, 1000) == BF_TOO_MANY_LAYERS,
+	   "a union of the most layers can use its room, but cannot grow");
+}
+
+static void
 test_rate_is_never_spent(double rate)
 {
 	double sum = 0;
@@ -134,6 +148,7 @@ main(void)
 	test_growth(0.1, 30, 100000, 6);
 	test_one_key_at_a_time();
 	test_room();
+	test_most_layers();
 	for (size_t i = 0; i < lengthof(rates); i++)
 	{
 		test_rate_is_never_spent(rates[i]);
