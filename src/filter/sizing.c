@@ -239,6 +239,7 @@ bf_reserve(BfFilter *filter, uint64_t nkeys)
 	uint64_t free_blocks = BF_MAX_CELL_BYTES / BF_BLOCK_BYTES - used_blocks;
 	uint64_t room = 0;
 	uint64_t nblocks;
+	uint64_t spare;
 	int generation = 1;
 	Density density;
 
@@ -266,7 +267,13 @@ bf_reserve(BfFilter *filter, uint64_t nkeys)
 		nblocks = used_blocks * 2 / 3 + 2;
 	if (nblocks > free_blocks)
 		nblocks = free_blocks;
-	append_layer(filter, generation, density, nblocks,
-				 keys_for(density, nblocks));
+
+	/*
+	 * A later key that is a false positive uses no room, so those that do use
+	 * it set more cells than average keys would.  Hold some room back for that.
+	 */
+	spare = keys_for(density, nblocks) - (nkeys - room);
+	spare -= (uint64_t) ((double) spare * density.rate);
+	append_layer(filter, generation, density, nblocks, nkeys - room + spare);
 	return BF_OK;
 }

@@ -62,16 +62,22 @@ test_growth(double rate, uint64_t first, uint64_t total, double most_space)
 }
 
 static void
-test_one_key_at_a_time(void)
+test_one_key_at_a_time(double rate)
 {
-	Value *value = new_empty(BF_KIND_BITS, 0.01);
-	bool holds = true;
+	Value *value = new_empty(BF_KIND_BITS, rate);
+	double now;
 
-	for (uint64_t key = 0; key < 1000; key++)
-		holds &= is_valid(add_keys(value, sequential_key, key, 1)) &&
-				 bf_count(&value->filter, sequential_key(key)) == 1;
-	ok(holds && count_hits(value, sequential_key, 0, 1000) == 1000,
-	   "keys added one at a time are all kept");
+	/* As in the server, a key that seems to be present is not added. */
+	for (uint64_t key = 0; key < 2000; key++)
+	{
+		if (bf_count(&value->filter, sequential_key(key)) == 0)
+			add_keys(value, sequential_key, key, 1);
+	}
+	now = bf_estimate(&value->filter).rate;
+	ok(is_valid(value) && count_hits(value, sequential_key, 0, 2000) == 2000 &&
+		   now <= rate,
+	   "keys added one at a time at %g are all kept, at a rate of %.3g", rate,
+	   now);
 }
 
 static void
@@ -146,11 +152,12 @@ main(void)
 	test_growth(1e-4, 30, 100000, 4);
 	/* The looser the rate, the more the tight later layers cost beside it. */
 	test_growth(0.1, 30, 100000, 6);
-	test_one_key_at_a_time();
+	test_one_key_at_a_time(0.3);
 	test_room();
 	test_most_layers();
 	for (size_t i = 0; i < lengthof(rates); i++)
 	{
+		test_one_key_at_a_time(rates[i]);
 		test_rate_is_never_spent(rates[i]);
 		test_limits(rates[i]);
 	}
