@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#include "filter/sizing.h"
-
 /* A cell is still clear after n keys with a chance of e^(-n marks / cells). */
 static double
 layer_cardinality(const BfLayer *layer, BfOccupancy occupancy)
@@ -26,6 +24,7 @@ bf_estimate(const BfFilter *filter)
 {
 	BfEstimate estimate = {0, 0, 0};
 	double ncells = 0;
+	double first_rate = 0;
 
 	for (int i = 0; i < filter->nlayers; i++)
 	{
@@ -35,8 +34,10 @@ bf_estimate(const BfFilter *filter)
 		double nkeys = layer_cardinality(layer, occupancy);
 
 		/* Keys that the full first layer seemed to hold never got here. */
-		if (layer->generation > 1)
-			nkeys /= 1 - bf_generation_rate(filter->rate, 1);
+		if (layer->generation == 1)
+			first_rate = fmin(rate, filter->rate);
+		else if (layer->generation > 1)
+			nkeys /= 1 - first_rate;
 
 		estimate.nkeys += nkeys;
 		estimate.rate += (1 - estimate.rate) * rate;
