@@ -14,24 +14,21 @@ use PostgreSQL::Test::Utils;
 
 our @EXPORT_OK = qw(examples_of run_examples output_matches);
 
-# Returns a hash for each example: its language, code, output, line and heading.
+# Returns a hash for each example: its language, code, output and line.
 sub examples_of
 {
 	my ($page) = @_;
 	my $text = slurp_file($page);
-	my ($heading, @examples);
+	my @examples;
 
 	while (
-		$text =~ m{ ^\#+\ (?<heading>\N*)
-		          | ^```(?<language>\w*)\n (?<code>.*?) ^```\n
+		$text =~ m{ ^```(?<language>\w*)\n (?<code>.*?) ^```\n
 		            (?: \n* ```text\n (?<output>.*?) ^```\n )? }gmsx)
 	{
 		my %found = %+;
 		my $line = 1 + (substr($text, 0, $-[0]) =~ tr/\n//);
 
-		$heading = $found{heading} // $heading;
-		next unless defined $found{language};
-		push @examples, { %found, line => $line, heading => $heading }
+		push @examples, { %found, line => $line }
 		  if $found{language} eq 'sql'
 		  || ($found{language} eq 'sh' && defined $found{output});
 	}
