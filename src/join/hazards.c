@@ -1,0 +1,174 @@
+/*
+ * hazards.c
+ *	  Finds what would make dropping rows early visible to the user.
+ */
+#include "postgres.h"
+
+#include "access/relation.h"
+#include "access/transam.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+
+#include "join/hazards.h"
+#include "join/plan_tree.h"
+
+/*
+ * A filter runs ahead of the quals that hide rows, and EXPLAIN counts what it
+ * drops.  The plan no longer marks those quals, but its range table still names
+ * every table and view, those in inlined functions too.
+ */
+bool
+bf_statement_hides_rows(const PlannedStmt *statement)
+{
+	ListCell *cell;
+
+	foreach(cell, statement->rtable)
+	{
+		RangeTblEntry *entry = lfirst(cell);
+		Relation relation;
+		bool hides;
+
+		if (entry->security_barrier)
+			return true;
+		if (!OidIsValid(entry->relid) || entry->rtekind == RTE_NAMEDTUPLESTORE)
+			continue;
+		relation = relation_open(entry->relid, NoLock);
+		hides = relation->rd_rel->relrowsecurity ||
+				(relation->rd_rel->relkind == RELKIND_VIEW &&
+				 RelationIsSecurityView(relation));
+		relation_close(relation, NoLock);
+		if (hides)
+			return true;
+	}
+	return false;
+}
+
+/* The expressions of one node, but for those that cannot be volatile. */
+static Node *
+expressions_of(Plan *plan)
+{
+	List *all = list_make2(plan->targetlist, plan->qual);
+
+	switch (nodeTag(plan))
+	{
+		case T_HashJoin:
+			all = lappend(all, ((HashJoin *) plan)->hashclauses);
+			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+		case T_MergeJoin:
+			all = lappend(all, ((MergeJoin *) plan)->mergeclauses);
+			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+		case T_NestLoop:
+			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+		case T_Result:
+			return (Node *) lappend(all, ((Result *) plan)->resconstantqual);
+		case T_FunctionScan:
+			return (Node *) lappend(all, ((FunctionScan *) plan)->functions);
+		case T_TableFuncScan:
+			return (Node *) lappend(all, ((TableFuncScan *) plan)->tablefunc);
+		case T_ValuesScan:
+			return (Node *) lappend(all, ((ValuesScan *) plan)->values_lists);
+		case T_TidScan:
+			return (Node *) lappend(all, ((TidScan *) plan)->tidquals);
+		case T_SampleScan:
+			return (Node *) lappend(all, ((SampleScan *) plan)->tablesample);
+		case T_ForeignScan:
+			return (Node *) lappend(all, ((ForeignScan *) plan)->fdw_exprs);
+		case T_CustomScan:
+			return (Node *) lappend(all, ((CustomScan *) plan)->custom_exprs);
+		case T_Limit:
+			all = lappend(all, ((Limit *) plan)->limitOffset);
+			return (Node *) lappend(all, ((Limit *) plan)->limitCount);
+		case T_WindowAgg:
+			all = lappend(all, ((WindowAgg *) plan)->startOffset);
+			return (Node *) lappend(all, ((WindowAgg *) plan)->endOffset);
+		default:
+			return (Node *) all;
+	}
+}
+
+/* Locking rows is a side effect too, and a sample is drawn anew on a rescan. */
+static bool
+is_volatile(Plan **link, void *context)
+{
+	return IsA(*link, LockRows) || IsA(*link, SampleScan) ||
+		   contain_volatile_functions(expressions_of(*link)) ||
+		   bf_visit_children(*link, is_volatile, context);
+}
+
+bool
+bf_plan_is_volatile(Plan *plan)
+{
+	return is_volatile(&plan, NULL);
+}
+
+/* Not all of these are marked leakproof, but they only compare. */
+static bool
+is_builtin_comparison(const OpExpr *operation)
+{
+	if (operation->opno >= FirstNormalObjectId)
+		return false;
+	switch (get_oprrest(operation->opno))
+	{
+		case F_EQSEL:
+		case F_NEQSEL:
+		case F_SCALARLTSEL:
+		case F_SCALARLESEL:
+		case F_SCALARGTSEL:
+		case F_SCALARGESEL:
+			return true;
+		default:
+			return false;
+	}
+}
+
+static bool
+may_fail(Node *node, void *context)
+{
+	if (node == NULL)
+		return false;
+	switch (nodeTag(node))
+	{
+		case T_Aggref:
+			/* Its arguments see only rows that exist. */
+			return ((Aggref *) node)->aggfnoid >= FirstNormalObjectId;
+		case T_OpExpr:
+			if (!is_builtin_comparison((OpExpr *) node))
+				return true;
+			break;
+		case T_FuncExpr:
+			if (!get_func_leakproof(((FuncExpr *) node)->funcid))
+				return true;
+			break;
+		case T_List:
+		case T_TargetEntry:
+		case T_Var:
+		case T_Const:
+		case T_Param:
+		case T_BoolExpr:
+		case T_NullTest:
+		case T_CoalesceExpr:
+		case T_RelabelType:
+			break;
+		default:
+			return true;
+	}
+	return expression_tree_walker(node, may_fail, context);
+}
+
+bool
+bf_expression_may_fail(Node *expression)
+{
+	return may_fail(expression, NULL);
+}
+
+bool
+bf_node_may_fail(Plan *plan)
+{
+	/* Its parameters go to expressions that we do not see. */
+	if (IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL)
+		return true;
+	return may_fail(expressions_of(plan), NULL);
+}

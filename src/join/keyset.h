@@ -1,0 +1,74 @@
+/*
+ * keyset.h
+ *	  The codes of a join's build side, as a bitmap or a Bloom filter.
+ *
+ * A set starts as a list, so that its form and size can follow the keys that
+ * really came instead of an estimate.  It never takes more than work_mem: too
+ * many keys only make it let more through.
+ */
+#ifndef BF_KEYSET_H
+#define BF_KEYSET_H
+
+#include "filter/filter.h"
+
+typedef enum KeySetForm
+{
+	KEYSET_LIST, /* only until it is finished */
+	KEYSET_BITMAP,
+	KEYSET_BLOOM
+} KeySetForm;
+
+/* Describes a set's data, also to other processes. */
+typedef struct KeySetHeader
+{
+	KeySetForm form;
+	size_t size; /* of the data, in bytes */
+	int64 min;	 /* of the integers in a bitmap */
+	int64 max;
+} KeySetHeader;
+
+typedef struct KeySet
+{
+	KeySetHeader header;
+	bool holds_integers; /* or else its codes are hashes already */
+	size_t max_size;	 /* of the list, and of the bitmap or the filter */
+	MemoryContext context;
+
+	uint64 *list; /* codes not yet in the bitmap or the filter */
+	size_t nlisted;
+	size_t list_capacity;
+
+	void *memory;
+	uint64 *bitmap; /* bit (code mod its size): exact between min and max */
+	BfFilter bloom;
+} KeySet;
+
+/* Starts an empty set, which allocates in the given context. */
+extern void bf_keyset_init(KeySet *set, bool holds_integers,
+						   MemoryContext context);
+
+extern void bf_keyset_make_room(KeySet *set);
+
+static inline void
+bf_keyset_add(KeySet *set, uint64 code)
+{
+	if (unlikely(set->nlisted == set->list_capacity))
+		bf_keyset_make_room(set);
+	set->list[set->nlisted++] = code;
+}
+
+/* Returns the data of an unfinished set, which its header then describes. */
+extern const void *bf_keyset_export(KeySet *set);
+
+/* Adds what another process exported.  False if their work_mem differed. */
+extern bool bf_keyset_import(KeySet *set, const KeySetHeader *header,
+							 const void *data);
+
+/* Makes it ready for probing.  Nothing more can be added. */
+extern void bf_keyset_finish(KeySet *set);
+
+/* As bf_probe(), but it may overwrite the codes. */
+extern int bf_keyset_probe(const KeySet *set, uint64 *codes, int ncodes,
+						   uint16 *hits);
+
+#endif /* BF_KEYSET_H */

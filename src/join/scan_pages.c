@@ -1,0 +1,289 @@
+/*
+ * scan_pages.c
+ *	  BloomScan in place of a heap's sequential scan, a page at a time.
+ *
+ * The heap scan still chooses pages, prunes them and decides visibility.  Each
+ * time that it lands on a page we strike the rows that cannot match from its
+ * list of visible tuples, and it then returns only the others.  Its pin keeps
+ * the tuples in place; no lock is held.
+ */
+#include "postgres.h"
+
+#include "access/heapam.h"
+#include "executor/executor.h"
+#include "pgstat.h"
+#include "storage/bufmgr.h"
+
+#include "join/explain.h"
+#include "join/join.h"
+#include "join/scan.h"
+#include "join/written.h"
+
+typedef struct PageScanState
+{
+	BloomScanState scan;
+	BlockNumber block; /* that has been filtered */
+
+	/*
+	 * A join may fetch one row before it builds.  So on the first page, probes
+	 * that were waiting get another chance at each row.
+	 */
+	bool is_first_page;
+	bool has_waiting;
+	bool *is_waiting; /* by position */
+} PageScanState;
+
+static bool
+read_tuples(const ProbePart *part, const void *tuples, int nrows, Datum *values,
+			bool *isnull)
+{
+	return bf_read_column(part->heap_column, tuples, nrows, values, isnull);
+}
+
+/* Compacts both arrays to the rows that pass, and returns their number. */
+static int
+apply_probe(Probe *probe, HeapTupleHeader *tuples, OffsetNumber *offsets,
+			int nrows)
+{
+	int nkept = 0;
+
+	for (int done = 0; done < nrows; done += BF_BATCH)
+	{
+		uint16 hits[BF_BATCH];
+		int nhits = bf_probe_test(probe, read_tuples, tuples + done,
+								  bf_batch_length(nrows - done), hits);
+
+		for (int i = 0; i < nhits; i++, nkept++)
+		{
+			tuples[nkept] = tuples[done + hits[i]];
+			offsets[nkept] = offsets[done + hits[i]];
+		}
+	}
+	return nkept;
+}
+
+/* Filters the visible tuples from "first" on, and returns how many went. */
+static int
+filter_tuples(PageScanState *state, HeapScanDesc heap, int first, bool is_retry)
+{
+	BloomScanState *scan = &state->scan;
+	Page page = BufferGetPage(heap->rs_cbuf);
+	HeapTupleHeader tuples[MaxHeapTuplesPerPage];
+	OffsetNumber *offsets = heap->rs_vistuples + first;
+	int nvisible = (int) heap->rs_ntuples - first;
+	int nrows = nvisible;
+	bool has_tuples = false;
+
+	state->has_waiting = false;
+	for (int i = 0; i < scan->nprobes && nrows > 0; i++)
+	{
+		Probe *probe = scan->probes[i];
+		ProbeReadiness readiness;
+
+		if (is_retry && !state->is_waiting[probe->position])
+			continue;
+		readiness = bf_probe_prepare(probe, nrows);
+		state->is_waiting[probe->position] = readiness == PROBE_WAITING;
+		state->has_waiting |=
+			readiness == PROBE_WAITING && state->is_first_page;
+		if (readiness != PROBE_READY)
+			continue;
+		for (int row = 0; !has_tuples && row < nrows; row++)
+			tuples[row] = (HeapTupleHeader) PageGetItem(
+				page, PageGetItemId(page, offsets[row]));
+		has_tuples = true;
+		nrows = apply_probe(probe, tuples, offsets, nrows);
+	}
+	bf_sort_probes(scan->probes, scan->nprobes);
+
+	heap->rs_ntuples = first + nrows;
+	InstrCountFiltered2(state, nvisible - nrows);
+	return nvisible - nrows;
+}
+
+/* Keeps pg_stat_all_tables.seq_tup_read what a sequential scan would make it.
+ */
+static void
+count_as_read(Relation table, int nrows)
+{
+	if (table->pgstat_info != NULL)
+		bf_tuples_returned(table->pgstat_info) += nrows;
+}
+
+/* Returns whether the row that the heap landed on still stands. */
+static bool
+enter_page(PageScanState *state, HeapScanDesc heap, ScanDirection direction)
+{
+	int nremoved;
+
+	state->is_first_page = state->block == InvalidBlockNumber;
+	state->block = heap->rs_cblock;
+	if (!(heap->rs_base.rs_flags & SO_ALLOW_PAGEMODE) || !bf_enable_batch_scan)
+		return true;
+	nremoved = filter_tuples(state, heap, 0, false);
+	if (nremoved == 0)
+		return true;
+
+	/* Step back to just before the survivors, and undo the landing's count. */
+	heap->rs_cindex =
+		ScanDirectionIsBackward(direction) ? (int) heap->rs_ntuples : -1;
+	count_as_read(heap->rs_base.rs_rd, nremoved - 1);
+	return false;
+}
+
+static TupleTableSlot *
+next_survivor(ScanState *node)
+{
+	PageScanState *state = (PageScanState *) node;
+	ScanDirection direction = node->ps.state->es_direction;
+	HeapScanDesc heap;
+
+	if (unlikely(node->ss_currentScanDesc == NULL))
+		node->ss_currentScanDesc = table_beginscan(
+			node->ss_currentRelation, node->ps.state->es_snapshot, 0, NULL);
+	heap = (HeapScanDesc) node->ss_currentScanDesc;
+
+	if (unlikely(state->has_waiting) && ScanDirectionIsForward(direction))
+		count_as_read(
+			node->ss_currentRelation,
+			filter_tuples(state, heap, (int) heap->rs_cindex + 1, true));
+
+	while (heap_getnextslot(&heap->rs_base, direction, node->ss_ScanTupleSlot))
+	{
+		if (likely(heap->rs_cblock == state->block) ||
+			enter_page(state, heap, direction))
+			return node->ss_ScanTupleSlot;
+	}
+	state->block = InvalidBlockNumber;
+	state->has_waiting = false;
+	return NULL;
+}
+
+/* EvalPlanQual's row has only the quals to pass. */
+static bool
+recheck(ScanState *node, TupleTableSlot *slot)
+{
+	return true;
+}
+
+static TupleTableSlot *
+pages_next(CustomScanState *node)
+{
+	return ExecScan(&node->ss, next_survivor, recheck);
+}
+
+static void
+pages_begin(CustomScanState *node, EState *estate, int eflags)
+{
+	PageScanState *state = (PageScanState *) node;
+	TupleDesc descriptor = RelationGetDescr(node->ss.ss_currentRelation);
+	PlanState *plan_state = &node->ss.ps;
+
+	/* Before 16 the slot was made virtual, and everything compiled for that. */
+	if (!TTS_IS_BUFFERTUPLE(node->ss.ss_ScanTupleSlot))
+	{
+		ExecInitScanTupleSlot(estate, &node->ss, descriptor,
+							  &TTSOpsBufferHeapTuple);
+		plan_state->subPlan = NIL;
+		ExecAssignScanProjectionInfo(&node->ss);
+		plan_state->qual = ExecInitQual(plan_state->plan->qual, plan_state);
+	}
+	bf_scan_begin(&state->scan, descriptor);
+	state->is_waiting = palloc0(state->scan.nprobes * sizeof(bool));
+	state->block = InvalidBlockNumber;
+}
+
+static void
+pages_end(CustomScanState *node)
+{
+	if (node->ss.ss_currentScanDesc != NULL)
+		table_endscan(node->ss.ss_currentScanDesc);
+	node->ss.ss_currentScanDesc = NULL;
+}
+
+static void
+pages_rescan(CustomScanState *node)
+{
+	PageScanState *state = (PageScanState *) node;
+
+	for (int i = 0; i < state->scan.nprobes; i++)
+	{
+		if (state->scan.probes[i]->written != NULL &&
+			node->ss.ps.chgParam != NULL)
+			bf_written_reset(state->scan.probes[i]);
+	}
+	state->block = InvalidBlockNumber;
+	state->has_waiting = false;
+	if (node->ss.ss_currentScanDesc != NULL)
+		table_rescan(node->ss.ss_currentScanDesc, NULL);
+	ExecScanReScan(&node->ss);
+}
+
+static ParallelTableScanDesc
+shared_scan(CustomScanState *node, void *memory)
+{
+	return (ParallelTableScanDesc) ((char *) memory +
+									bf_scan_estimate_dsm(node, NULL));
+}
+
+static Size
+pages_estimate_dsm(CustomScanState *node, ParallelContext *context)
+{
+	return add_size(
+		bf_scan_estimate_dsm(node, context),
+		table_parallelscan_estimate(node->ss.ss_currentRelation,
+									node->ss.ps.state->es_snapshot));
+}
+
+static void
+pages_attach(CustomScanState *node, shm_toc *toc, void *memory)
+{
+	bf_scan_attach(node, toc, memory);
+	pages_end(node);
+	node->ss.ss_currentScanDesc = table_beginscan_parallel(
+		node->ss.ss_currentRelation, shared_scan(node, memory));
+}
+
+static void
+pages_initialize_dsm(CustomScanState *node, ParallelContext *context,
+					 void *memory)
+{
+	bf_scan_initialize_dsm(node, context, memory);
+	table_parallelscan_initialize(node->ss.ss_currentRelation,
+								  shared_scan(node, memory),
+								  node->ss.ps.state->es_snapshot);
+	pages_attach(node, context->toc, memory);
+}
+
+static void
+pages_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
+					   void *memory)
+{
+	table_parallelscan_reinitialize(node->ss.ss_currentRelation,
+									shared_scan(node, memory));
+}
+
+static const CustomExecMethods exec_methods = {
+	.CustomName = "BloomScan",
+	.BeginCustomScan = pages_begin,
+	.ExecCustomScan = pages_next,
+	.EndCustomScan = pages_end,
+	.ReScanCustomScan = pages_rescan,
+	.EstimateDSMCustomScan = pages_estimate_dsm,
+	.InitializeDSMCustomScan = pages_initialize_dsm,
+	.ReInitializeDSMCustomScan = pages_reinitialize_dsm,
+	.InitializeWorkerCustomScan = pages_attach,
+	.ShutdownCustomScan = bf_scan_shutdown,
+	.ExplainCustomScan = bf_explain_scan,
+};
+
+Node *
+bf_create_page_scan(void)
+{
+	PageScanState *state = palloc0(sizeof(PageScanState));
+
+	NodeSetTag(state, T_CustomScanState);
+	state->scan.node.methods = &exec_methods;
+	bf_ask_for_slot(&state->scan.node, &TTSOpsBufferHeapTuple);
+	return (Node *) state;
+}
