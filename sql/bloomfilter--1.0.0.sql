@@ -507,6 +507,7 @@ COMMENT ON FUNCTION bloom_info(counting_bloomfilter) IS 'shape and estimates';
 
 CREATE FUNCTION bloom_count(f counting_bloomfilter, key anycompatible)
 	RETURNS integer LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT bloom_support
 	AS 'MODULE_PATHNAME', 'bloomfilter_count';
 COMMENT ON FUNCTION bloom_count(counting_bloomfilter, anycompatible)
 	IS 'at least the key''s occurrences, up to 15';

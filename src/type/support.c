@@ -25,6 +25,24 @@
 /* Too few values of a histogram say nothing about the rest. */
 #define MIN_HISTOGRAM_SIZE 10
 
+/* The parent's column that is this column of its child, or 0. */
+static AttrNumber
+parent_column(const AppendRelInfo *parent, AttrNumber attno)
+{
+	ListCell *cell;
+
+	/* parent_colnos is out of date once a UNION ALL's branch is pulled up. */
+	foreach(cell, parent->translated_vars)
+	{
+		Var *column = lfirst(cell);
+
+		if (column != NULL && IsA(column, Var) &&
+			column->varno == parent->child_relid && column->varattno == attno)
+			return foreach_current_index(cell) + 1;
+	}
+	return InvalidAttrNumber;
+}
+
 /* Does any join read this column?  Only the top of a hierarchy knows. */
 static bool
 is_joined_on(PlannerInfo *root, const Var *column)
@@ -39,10 +57,9 @@ is_joined_on(PlannerInfo *root, const Var *column)
 	{
 		AppendRelInfo *parent = root->append_rel_array[relid];
 
-		if (attno <= 0 || attno > parent->num_child_cols ||
-			parent->parent_colnos[attno - 1] == 0)
+		attno = parent_column(parent, attno);
+		if (attno == InvalidAttrNumber)
 			return false;
-		attno = parent->parent_colnos[attno - 1];
 		relid = parent->parent_relid;
 	}
 	rel = find_base_rel(root, (int) relid);
@@ -150,20 +167,23 @@ bloomfilter_selectivity(PG_FUNCTION_ARGS)
  * is the planner's own copy.
  */
 static void
-detoast_in_leader(SubLink *sublink, Oid membership)
+detoast_in_leader(SubLink *sublink, Oid probe)
 {
 	Oid type = exprType((Node *) sublink);
 	Oid base_type = getBaseType(type);
 	Oid detoast = GetSysCacheOid3(
 		PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum("bloom_detoast"),
 		PointerGetDatum(buildoidvector(&base_type, 1)),
-		ObjectIdGetDatum(get_func_namespace(membership)));
-	Node *inner = copyObjectImpl(sublink);
-	Query *outer = makeNode(Query);
+		ObjectIdGetDatum(get_func_namespace(probe)));
+	Node *inner;
+	Query *outer;
 
-	if (!OidIsValid(detoast))
+	/* Anyone who can create in the schema can overload the name. */
+	if (!OidIsValid(detoast) || !bf_is_filter_type(base_type))
 		return;
+	inner = copyObjectImpl(sublink);
 	IncrementVarSublevelsUp(inner, 1, 0);
+	outer = makeNode(Query);
 	outer->commandType = CMD_SELECT;
 	outer->canSetTag = true;
 	outer->hasSubLinks = true;
@@ -195,23 +215,34 @@ may_read_temporary_table(PlannerInfo *root, Query *query)
 	return false;
 }
 
-static void
-prepare_for_workers(PlannerInfo *root, FuncExpr *call)
+/* A sub-select may also sit under a cast, a coalesce() or a union. */
+static bool
+detoast_sub_selects(Node *node, SupportRequestSimplify *request)
 {
-	Node *key;
-	Node *filter;
+	SubLink *sublink = (SubLink *) node;
 
-	if (root == NULL || root->glob == NULL || !root->glob->parallelModeOK ||
-		!bf_match_membership(call->funcid, call->args, &key, &filter))
-		return;
-	while (IsA(filter, RelabelType))
-		filter = (Node *) ((RelabelType *) filter)->arg;
+	if (node == NULL)
+		return false;
+	if (!IsA(node, SubLink))
+		return expression_tree_walker(node, detoast_sub_selects, request);
+
+	/* A correlated one stays in the leader, and may need only slices. */
+	if (!contain_vars_of_level(node, 0) &&
+		may_read_temporary_table(request->root, (Query *) sublink->subselect))
+		detoast_in_leader(sublink, request->fcall->funcid);
+	return false;
+}
+
+static void
+prepare_for_workers(SupportRequestSimplify *request)
+{
+	PlannerInfo *root = request->root;
+	Node *args = (Node *) request->fcall->args;
 
 	/* A single key is better served by slices, and needs no workers. */
-	if (IsA(filter, SubLink) && contain_var_clause(key) &&
-		may_read_temporary_table(root,
-								 (Query *) ((SubLink *) filter)->subselect))
-		detoast_in_leader((SubLink *) filter, call->funcid);
+	if (root != NULL && root->glob != NULL && root->glob->parallelModeOK &&
+		contain_var_clause(args))
+		detoast_sub_selects(args, request);
 }
 
 PG_FUNCTION_INFO_V1(bloomfilter_support);
@@ -221,11 +252,7 @@ bloomfilter_support(PG_FUNCTION_ARGS)
 	Node *request = (Node *) PG_GETARG_POINTER(0);
 
 	if (IsA(request, SupportRequestSimplify))
-	{
-		SupportRequestSimplify *simplify = (SupportRequestSimplify *) request;
-
-		prepare_for_workers(simplify->root, simplify->fcall);
-	}
+		prepare_for_workers((SupportRequestSimplify *) request);
 	else if (IsA(request, SupportRequestSelectivity))
 	{
 		SupportRequestSelectivity *ask = (SupportRequestSelectivity *) request;
