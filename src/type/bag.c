@@ -260,6 +260,8 @@ bf_bag_visit_distinct(HashBag *bag, HashVisitor visit, void *target)
 {
 	uint64 ndistinct = 0;
 	int stride = NGROUPS;
+	uint32 starts[NGROUPS + 1];
+	uint64 *buffered;
 	Tally tally;
 
 	if (!has_spilled(bag))
@@ -270,19 +272,27 @@ bf_bag_visit_distinct(HashBag *bag, HashVisitor visit, void *target)
 		return ndistinct;
 	}
 
-	if (bag->count > 0)
-		spill_buffer(bag);
+	/* A window comes here for each row, and must not spill a run for each. */
+	buffered = group_buffer(bag, starts);
+
 	/* Small groups are read several at a time, to save system calls. */
 	while (stride > 1 && bag->use->nspilled * stride / NGROUPS > MAX_UNGROUPED)
 		stride /= 2;
 	bf_tally_init(&tally, MAX_UNGROUPED, bag->max_copies);
 	for (int group = 0; group < NGROUPS; group += stride)
 	{
+		uint64 *part = buffered + starts[group];
+		size_t length = bf_tally_thin(
+			&tally, part, starts[group + stride] - starts[group], part);
+
+		if (visit != NULL)
+			visit(target, part, length);
 		visit_runs(bag, group, group + stride, &tally, visit, target);
 		ndistinct += tally.ndistinct;
 		bf_tally_clear(&tally);
 	}
 	bf_tally_free(&tally);
+	pfree(buffered);
 	return ndistinct;
 }
 
