@@ -84,6 +84,11 @@ bf_test_counters(const uint8_t *block, uint64_t draw, int ncells)
 	return bf_block_count(BF_KIND_COUNTERS, block, draw, ncells) != 0;
 }
 
+/*
+ * The analyzer cannot tell that a pass prefetches only draws that are set.
+ * NOLINTBEGIN(clang-analyzer-core.CallAndMessage)
+ */
+
 /* One pass over the batch for each block of a key. */
 BF_INLINE void
 bf_add_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
@@ -142,6 +147,8 @@ bf_probe_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
 	}
 	return nhashes;
 }
+
+/* NOLINTEND(clang-analyzer-core.CallAndMessage) */
 
 /* Passes ncells as a constant for the values that sizing most often gives. */
 #define BF_WITH_CELLS(ncells, function, ...)                                   \

@@ -37,10 +37,11 @@ power(double base, int exponent)
 {
 	double result = 1;
 
-	for (; exponent > 0; exponent /= 2, base *= base)
+	for (; exponent > 0; exponent /= 2)
 	{
 		if (exponent % 2)
 			result *= base;
+		base *= base;
 	}
 	return result;
 }

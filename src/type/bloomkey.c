@@ -142,7 +142,7 @@ PG_FUNCTION_INFO_V1(bloomfilter_key);
 Datum
 bloomfilter_key(PG_FUNCTION_ARGS)
 {
-	KeyHasher *row = fcinfo->flinfo ? fcinfo->flinfo->fn_extra : NULL;
+	KeyHasher *row = fcinfo->flinfo->fn_extra;
 	Datum values[FUNC_MAX_ARGS];
 	bool isnull[FUNC_MAX_ARGS];
 

@@ -119,8 +119,7 @@ add_to_layer(void *layer, const uint64 *hashes, size_t nhashes)
 	bf_layer_add(layer, hashes, nhashes);
 }
 
-/* Lays out the filter for the distinct keys, with no layer if there are none.
- */
+/* Lays out the filter for the distinct keys.  Without any, it has no layer. */
 static void
 lay_out_self_sized(Builder *builder, BfFilter *filter)
 {

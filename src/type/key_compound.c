@@ -149,6 +149,7 @@ bind_row_type(RowHasher *row, Oid type, int32 typmod)
 
 	/* Stays unbound if a column is refused. */
 	row->descriptor = NULL;
+	row->base.signature = bf_no_keys;
 	MemoryContextReset(row->context);
 	descriptor = lookup_rowtype_tupdesc_copy(type, typmod);
 	row->named_type = NULL;

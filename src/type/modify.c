@@ -38,7 +38,7 @@ typedef struct Keys
 static ModifySite *
 get_site(FunctionCallInfo fcinfo, bool is_array)
 {
-	ModifySite *site = fcinfo->flinfo ? fcinfo->flinfo->fn_extra : NULL;
+	ModifySite *site = fcinfo->flinfo->fn_extra;
 	MemoryContext caller;
 	Oid type;
 

@@ -28,7 +28,7 @@ create_site(FunctionCallInfo fcinfo, int key_argno)
 static inline unsigned
 count_key(FunctionCallInfo fcinfo, int filter_argno, int key_argno)
 {
-	ProbeSite *site = fcinfo->flinfo ? fcinfo->flinfo->fn_extra : NULL;
+	ProbeSite *site = fcinfo->flinfo->fn_extra;
 	uint64 hash;
 
 	if (unlikely(site == NULL))

@@ -84,7 +84,7 @@ grow(Tally *tally)
 			continue;
 		to = claim_slot(tally->slots, tally->nslots,
 						from == old.nslots ? 0 : old.slots[from], &is_new);
-		if (old.copies != NULL)
+		if (old.copies != NULL && tally->copies != NULL)
 			tally->copies[to] = old.copies[from];
 	}
 	bf_tally_free(&old);

@@ -72,8 +72,7 @@ bf_cardinality_datum(double nkeys, bool *isnull)
 	return Int64GetDatum(*isnull ? 0 : llround(nkeys));
 }
 
-/* A NULL result would wipe a stored filter, and NULL is not known to be empty.
- */
+/* A NULL result would wipe a stored filter, and NULL need not mean empty. */
 void
 bf_require_filter(FunctionCallInfo fcinfo, int argno)
 {
