@@ -4,6 +4,7 @@ use strict;
 use warnings;
 
 use Manual qw(examples_of run_examples output_matches);
+use PostgreSQL::Test::Utils;
 use Test::More;
 use TestServer qw(start_server create_database);
 
@@ -28,5 +29,12 @@ for my $page (@pages)
 		  or diag "It printed:\n$actual";
 	}
 }
+
+my %defaults =
+  slurp_file('doc/reference.md') =~ /^\| `(bloomfilter\.\w+)` \| (\S+) \|/gm;
+is( join("\n", map { "$_|$defaults{$_}" } sort keys %defaults),
+	$node->safe_psql('postgres',
+		q{SELECT name, boot_val FROM pg_settings WHERE name LIKE 'bloomfilter.%' ORDER BY name}),
+	'the reference has every setting, with its default');
 
 done_testing();

@@ -95,8 +95,10 @@ sub used_batch_scans
 	my ($logs, $name) = @_;
 
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
-	like($logs->[$_], qr/Custom Scan \(BloomScan\) on sales/, "$name: batch scan on shard " . ($_ + 1))
-	  for 0, 1;
+	like(
+		$logs->[$_],
+		qr/Custom Scan \(BloomScan\) on sales.*Rows Removed by Bloom Filter: 4\d{4}$/ms,
+		"$name: the batch scan drops the rows on shard " . ($_ + 1)) for 0, 1;
 	return;
 }
 
