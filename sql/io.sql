@@ -66,9 +66,9 @@ SELECT k::text::bloomfilter FROM sample;
 DO $$ BEGIN
   IF current_setting('server_version_num')::int >= 160000 THEN
     ASSERT pg_input_is_valid(bloom_empty()::text, 'bloomfilter');
-    ASSERT NOT bool_or(pg_input_is_valid(bad, type))
-    FROM unnest(ARRAY['', '\x4', '\xzz', '\x4246']) bad,
-         unnest('{bloomfilter,counting_bloomfilter,bloomkey}'::text[]) type;
+    ASSERT (SELECT NOT bool_or(pg_input_is_valid(bad, type))
+            FROM unnest(ARRAY['', '\x4', '\xzz', '\x4246']) bad,
+                 unnest('{bloomfilter,counting_bloomfilter,bloomkey}'::text[]) type);
   END IF;
 END $$;
 

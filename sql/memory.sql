@@ -29,7 +29,9 @@ CREATE TEMP TABLE sets_in_memory AS TABLE sets;
 -- With little memory, only a self-sizing build of many distinct keys needs a file.
 SET work_mem = '64kB';
 SELECT bloom_agg(k, 150000, 0.01) @> 1 AS fixed, bloom_agg(i % 1000) @> 1 AS few_keys FROM numbers;
+\set VERBOSITY sqlstate
 SELECT bloom_agg(k) FROM numbers;
+\set VERBOSITY default
 RESET temp_file_limit;
 
 -- Spilling does not change the bytes.
