@@ -79,9 +79,11 @@ bf_build_link(BuildState *build, HashJoinState *join)
 {
 	HashJoin *plan = (HashJoin *) join->js.ps.plan;
 	List *keys = ((Hash *) innerPlan(plan))->hashkeys;
-	List *masks = ((CustomScan *) build->node.ss.ps.plan)->custom_private;
+	List *fields = ((CustomScan *) build->node.ss.ps.plan)->custom_private;
 
 	build->join = join;
+	if (list_nth_int(fields, BUILD_BEFORE_PROBING))
+		join->hj_OuterNotEmpty = true;
 	build->context = AllocSetContextCreate(CurrentMemoryContext, "BloomBuild",
 										   ALLOCSET_DEFAULT_SIZES);
 	build->nkeys = Min(list_length(keys), BF_MAX_JOIN_KEYS);
@@ -94,10 +96,10 @@ bf_build_link(BuildState *build, HashJoinState *join)
 			bf_join_coder(list_nth_oid(plan->hashoperators, i),
 						  list_nth_oid(plan->hashcollations, i), BUILD_SIDE);
 	}
-	build->nfilters = list_length(masks);
+	build->nfilters = list_length(fields) - BUILD_FIRST_MASK;
 	build->filters = palloc(build->nfilters * sizeof(BuildFilter));
 	for (int i = 0; i < build->nfilters; i++)
-		build->filters[i].key_mask = list_nth_int(masks, i);
+		build->filters[i].key_mask = list_nth_int(fields, BUILD_FIRST_MASK + i);
 }
 
 static bool

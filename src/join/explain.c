@@ -32,7 +32,7 @@ bf_explain_build(CustomScanState *node, List *ancestors, ExplainState *es)
 	List *keys = NIL;
 	ListCell *cell;
 
-	foreach(cell, plan->custom_private)
+	for_each_from(cell, plan->custom_private, BUILD_FIRST_MASK)
 	{
 		List *parts = NIL;
 
@@ -64,7 +64,7 @@ key_of(const Probe *probe, const Scan *plan)
 
 static void
 explain_probe(const char *key, const ProbeStatistics *statistics,
-			  ExplainState *es)
+			  bool leader_only, ExplainState *es)
 {
 	static const char *const form_names[] = {[KEYSET_LIST] = "unused",
 											 [KEYSET_BITMAP] = "bitmap",
@@ -74,18 +74,19 @@ explain_probe(const char *key, const ProbeStatistics *statistics,
 
 	if (es->format == EXPLAIN_FORMAT_TEXT)
 	{
-		ExplainPropertyText("Bloom Filter",
-							psprintf("%s  Type: %s  Memory: " UINT64_FORMAT
-									 "kB  Checked: " UINT64_FORMAT
-									 "  Removed: " UINT64_FORMAT
-									 "  Switched Off: " UINT64_FORMAT,
-									 key, form, kilobytes, statistics->nchecked,
-									 statistics->nremoved, statistics->npauses),
-							es);
+		ExplainPropertyText(
+			leader_only ? "Bloom Filter in Leader" : "Bloom Filter",
+			psprintf("%s  Type: %s  Memory: " UINT64_FORMAT
+					 "kB  Checked: " UINT64_FORMAT "  Removed: " UINT64_FORMAT
+					 "  Switched Off: " UINT64_FORMAT,
+					 key, form, kilobytes, statistics->nchecked,
+					 statistics->nremoved, statistics->npauses),
+			es);
 		return;
 	}
 	ExplainOpenGroup("Bloom Filter", NULL, true, es);
 	ExplainPropertyText("Key", key, es);
+	ExplainPropertyBool("Leader Only", leader_only, es);
 	ExplainPropertyText("Type", form, es);
 	ExplainPropertyUInteger("Memory", "kB", kilobytes, es);
 	ExplainPropertyUInteger("Checked", NULL, statistics->nchecked, es);
@@ -100,11 +101,23 @@ bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 	BloomScanState *scan = (BloomScanState *) node;
 	Instrumentation *counts = node->ss.ps.instrument;
 	Plan *plan = node->ss.ps.plan;
+	/* The server gives shared memory only to parallel-aware nodes. */
+	bool leader_only =
+		node->ss.ps.worker_instrument != NULL && !plan->parallel_aware;
+	List *shown = NIL;
 	List *keys = NIL;
 
 	for (int i = 0; i < scan->nprobes; i++)
-		keys = lappend(keys, deparse_key(key_of(scan->probes[i], (Scan *) plan),
-										 plan, ancestors, es));
+	{
+		Probe *probe = scan->probes[i];
+
+		/* A range is part of the quals, and is counted with them. */
+		if (probe->range != NULL)
+			continue;
+		shown = lappend(shown, &probe->statistics);
+		keys = lappend(keys, deparse_key(key_of(probe, (Scan *) plan), plan,
+										 ancestors, es));
+	}
 	ExplainPropertyList("Bloom Key", keys, es);
 	if (!es->analyze || counts == NULL)
 		return;
@@ -114,7 +127,7 @@ bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 		"Rows Removed by Bloom Filter", NULL,
 		counts->nloops > 0 ? counts->nfiltered2 / counts->nloops : 0, 0, es);
 	ExplainOpenGroup("Bloom Filters", "Bloom Filters", false, es);
-	for (int i = 0; i < scan->nprobes; i++)
-		explain_probe(list_nth(keys, i), &scan->probes[i]->statistics, es);
+	for (int i = 0; i < list_length(shown); i++)
+		explain_probe(list_nth(keys, i), list_nth(shown, i), leader_only, es);
 	ExplainCloseGroup("Bloom Filters", "Bloom Filters", false, es);
 }

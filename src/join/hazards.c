@@ -4,13 +4,17 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "access/relation.h"
 #include "access/transam.h"
+#include "catalog/pg_language.h"
+#include "catalog/pg_proc.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/syscache.h"
 
 #include "join/hazards.h"
 #include "join/plan_tree.h"
@@ -60,6 +64,8 @@ expressions_of(Plan *plan)
 		case T_MergeJoin:
 			all = lappend(all, ((MergeJoin *) plan)->mergeclauses);
 			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+		case T_Hash:
+			return (Node *) lappend(all, ((Hash *) plan)->hashkeys);
 		case T_NestLoop:
 			return (Node *) lappend(all, ((Join *) plan)->joinqual);
 		case T_Result:
@@ -171,4 +177,51 @@ bf_node_may_fail(Plan *plan)
 	if (IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL)
 		return true;
 	return may_fail(expressions_of(plan), NULL);
+}
+
+static bool
+subtree_may_fail(Plan **link, void *context)
+{
+	switch (nodeTag(*link))
+	{
+		case T_Append:
+		case T_BitmapHeapScan:
+		case T_BitmapIndexScan:
+		case T_Hash:
+		case T_HashJoin:
+		case T_IndexOnlyScan:
+		case T_IndexScan:
+		case T_SeqScan:
+		case T_SubqueryScan:
+			/* A parameter may stand for a sub-select that has yet to run. */
+			return !bms_is_empty((*link)->allParam) ||
+				   bf_node_may_fail(*link) ||
+				   bf_visit_children(*link, subtree_may_fail, context);
+		default:
+			return true;
+	}
+}
+
+bool
+bf_plan_may_fail(Plan *plan)
+{
+	return subtree_may_fail(&plan, NULL);
+}
+
+/* One written in SQL may be partial, and would be too slow to gain anyway. */
+bool
+bf_hashes_any_value(Oid operator)
+{
+	Oid function;
+	HeapTuple tuple;
+	Oid language;
+
+	if (!get_op_hash_functions(operator, & function, NULL))
+		return false;
+	tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for function %u", function);
+	language = ((Form_pg_proc) GETSTRUCT(tuple))->prolang;
+	ReleaseSysCache(tuple);
+	return language == INTERNALlanguageId || language == ClanguageId;
 }

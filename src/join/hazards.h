@@ -17,4 +17,11 @@ extern bool bf_plan_is_volatile(Plan *plan);
 extern bool bf_node_may_fail(Plan *plan);
 extern bool bf_expression_may_fail(Node *expression);
 
+/* The same for a node and all that are beneath it. */
+extern bool bf_plan_may_fail(Plan *plan);
+
+/* Is it safe to hash probe values that the quals might have kept from the join?
+ */
+extern bool bf_hashes_any_value(Oid operator);
+
 #endif /* BF_HAZARDS_H */

@@ -27,10 +27,14 @@ extern const CustomScanMethods bf_scan_methods;
  */
 #define BF_MAX_JOIN_KEYS 30
 
-/*
- * BloomBuild's custom_private is an integer list of its filters' masks.
- * BloomScan's is a list with one integer list for each join filter:
- */
+/* BloomBuild's custom_private is an integer list. */
+enum BuildField
+{
+	BUILD_BEFORE_PROBING, /* keep the join from fetching a probe row first */
+	BUILD_FIRST_MASK	  /* then the mask of each filter */
+};
+
+/* BloomScan's is a list with one integer list for each join filter. */
 enum ProbeField
 {
 	PROBE_BUILD_ID, /* plan_node_id of the BloomBuild */

@@ -15,7 +15,8 @@ typedef enum KeySetForm
 {
 	KEYSET_LIST, /* only until it is finished */
 	KEYSET_BITMAP,
-	KEYSET_BLOOM
+	KEYSET_BLOOM,
+	KEYSET_RANGE /* just a header: every integer from min to max */
 } KeySetForm;
 
 /* Describes a set's data, also to other processes. */

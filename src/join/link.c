@@ -66,7 +66,12 @@ link_node(PlanState *node, void *context)
 		bf_build_link((BuildState *) build_of(node), (HashJoinState *) node);
 		linker->joins = lappend(linker->joins, node);
 	}
-	else if (bf_plan_is(node->plan, &bf_scan_methods))
+
+	/*
+	 * A cached plan outlives a change of the setting.  Only the scans heed it,
+	 * since processes could disagree, and each must collect its part.
+	 */
+	if (bf_enable_join_filters && bf_plan_is(node->plan, &bf_scan_methods))
 		link_scan((BloomScanState *) node, linker->joins);
 	planstate_tree_walker(node, link_node, context);
 	if (supplies)
@@ -81,8 +86,7 @@ start_and_link(QueryDesc *query, int eflags)
 
 	(next_start ? next_start : standard_ExecutorStart)(query, eflags);
 
-	/* A cached plan outlives a change of the setting. */
-	if (bf_nbuilds_created != nbuilds_before && bf_enable_join_filters)
+	if (bf_nbuilds_created != nbuilds_before)
 	{
 		MemoryContext caller =
 			MemoryContextSwitchTo(query->estate->es_query_cxt);

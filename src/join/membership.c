@@ -36,12 +36,20 @@ is_simple_part(Node *part, bool is_first)
 {
 	Var *var = (Var *) bf_strip_relabel(part);
 	Oid collation = exprCollation(part);
+	KeyHasher *hasher;
 
 	if (IsA(var, Var) ? var->varattno <= 0 : !is_fixed_for_scan(part, is_first))
 		return false;
-	return (!OidIsValid(collation) ||
-			get_collation_isdeterministic(collation)) &&
-		   bf_scalar_hasher(getBaseType(exprType(part)), collation) != NULL;
+	if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
+		return false;
+	hasher = bf_scalar_hasher(getBaseType(exprType(part)), collation);
+	if (hasher == NULL)
+		return false;
+
+	/* Text that an earlier qual rejects might have no UTF-8 equivalent. */
+	return is_first || !bf_text_needs_conversion() ||
+		   (hasher->signature.bytes[0] != BF_CLASS_TEXT &&
+			hasher->signature.bytes[0] != BF_CLASS_JSONB);
 }
 
 static bool

@@ -9,6 +9,7 @@
 
 #include "access/table.h"
 #include "access/tableam.h"
+#include "jit/jit.h"
 #include "optimizer/plancat.h"
 #include "optimizer/planner.h"
 #include "parser/parsetree.h"
@@ -26,7 +27,8 @@ typedef struct Consumer
 {
 	Plan **link;
 	bool reads_pages;
-	double nrows; /* that a filter would see */
+	double nrows;	 /* that a filter would see */
+	double survival; /* the part of them that its filters should let through */
 	List *probes;
 	bool has_membership_test;
 } Consumer;
@@ -35,6 +37,7 @@ typedef struct Supplier
 {
 	Hash *hash;
 	int build_id;
+	bool builds_first;
 	List *masks;
 } Supplier;
 
@@ -78,6 +81,7 @@ get_consumer(Rewrite *rewrite, Plan **link)
 		return consumer;
 	consumer = palloc0(sizeof(Consumer));
 	consumer->link = link;
+	consumer->survival = 1;
 	consumer->nrows = plan->plan_rows;
 	if (IsA(plan, SeqScan) && bf_enable_batch_scan)
 	{
@@ -154,7 +158,7 @@ consider_join(Rewrite *rewrite, HashJoin *join)
 		return;
 
 	supplier = palloc(sizeof(Supplier));
-	*supplier = (Supplier){hash, rewrite->next_id++, NIL};
+	*supplier = (Supplier){hash, rewrite->next_id++, false, NIL};
 	foreach(cell, targets)
 	{
 		FilterTarget *target = lfirst(cell);
@@ -166,8 +170,19 @@ consider_join(Rewrite *rewrite, HashJoin *join)
 			continue;
 		/* The joins nearest to the scan come first: the planner chose so. */
 		consumer->probes = lcons(probe, consumer->probes);
+		consumer->survival *= Min(
+			join->join.plan.plan_rows / Max(outerPlan(join)->plan_rows, 1), 1);
 		supplier->masks = list_append_unique_int(supplier->masks, mask);
+		supplier->builds_first |= target->is_read_ahead;
 	}
+
+	/*
+	 * A join may fetch a probe row first, to skip its build if there is none,
+	 * and that would fill a sort or a lower hash table unfiltered.  We forgo
+	 * the shortcut only if it cannot be hiding an error.
+	 */
+	supplier->builds_first =
+		supplier->builds_first && !bf_plan_may_fail(&hash->plan);
 	if (supplier->masks != NIL)
 		rewrite->suppliers = lappend(rewrite->suppliers, supplier);
 }
@@ -222,7 +237,8 @@ consider_root(Plan **link, void *context)
 	return consider(link, context);
 }
 
-/* Any node may be the one that runs a subplan, so this rules out every join. */
+/* Any node may be the one that runs a subplan, so this rules out every filter.
+ */
 static bool
 has_volatile_subplan(const PlannedStmt *statement)
 {
@@ -236,9 +252,27 @@ has_volatile_subplan(const PlannedStmt *statement)
 	return false;
 }
 
+/*
+ * Compiled expressions never see the rows that a page scan drops.  Compiling
+ * for them anyway could take longer than the filtered query does.
+ */
+static void
+reconsider_jit(PlannedStmt *statement, Cost saved)
+{
+	Cost cost = Max(statement->planTree->total_cost - saved, 0);
+
+	if (cost < jit_above_cost)
+		statement->jitFlags = PGJIT_NONE;
+	if (cost < jit_optimize_above_cost)
+		statement->jitFlags &= ~PGJIT_OPT3;
+	if (cost < jit_inline_above_cost)
+		statement->jitFlags &= ~PGJIT_INLINE;
+}
+
 static void
 apply(Rewrite *rewrite)
 {
+	Cost saved = 0;
 	ListCell *cell;
 
 	for (int id = 0; id < rewrite->nnodes; id++)
@@ -248,6 +282,8 @@ apply(Rewrite *rewrite)
 		if (consumer == NULL ||
 			(consumer->probes == NIL && !consumer->has_membership_test))
 			continue;
+		if (consumer->reads_pages)
+			saved += (1 - consumer->survival) * (*consumer->link)->total_cost;
 		*consumer->link =
 			consumer->reads_pages
 				? bf_replace_scan((Scan *) *consumer->link, consumer->probes)
@@ -259,10 +295,13 @@ apply(Rewrite *rewrite)
 		Supplier *supplier = lfirst(cell);
 		Plan *hash = &supplier->hash->plan;
 
-		hash->lefttree = bf_wrap_plan(hash->lefttree, &bf_build_methods,
-									  supplier->build_id, supplier->masks);
+		hash->lefttree =
+			bf_wrap_plan(hash->lefttree, &bf_build_methods, supplier->build_id,
+						 lcons_int(supplier->builds_first, supplier->masks));
 		hash->lefttree->parallel_aware = hash->parallel_aware;
 	}
+	if (saved > 0)
+		reconsider_jit(rewrite->statement, saved);
 }
 
 static void
@@ -273,10 +312,9 @@ rewrite_statement(PlannedStmt *statement)
 	bf_visit_roots(statement, survey, &rewrite);
 	rewrite.joins_allowed = rewrite.has_hash_join && bf_enable_join_filters;
 	if ((!rewrite.joins_allowed && !rewrite.has_extension_qual) ||
-		rewrite.was_rewritten || bf_statement_hides_rows(statement))
+		rewrite.was_rewritten || bf_statement_hides_rows(statement) ||
+		has_volatile_subplan(statement))
 		return;
-	if (has_volatile_subplan(statement))
-		rewrite.joins_allowed = false;
 
 	rewrite.next_id = rewrite.nnodes;
 	rewrite.consumers = palloc0(rewrite.nnodes * sizeof(Consumer *));

@@ -111,6 +111,8 @@ bf_probe_prepare(Probe *probe, int nrows)
 		probe->set = bf_build_result(probe->build, probe->key_mask);
 	else if (probe->written != NULL)
 		probe->set = bf_written_result(probe);
+	else
+		probe->set = probe->range;
 	return probe->set != NULL ? PROBE_READY : PROBE_WAITING;
 }
 

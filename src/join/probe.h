@@ -45,11 +45,12 @@ typedef struct Probe
 	bool is_row; /* the parts' codes are folded */
 	ExprContext *expression_context;
 
-	/* Its filter comes from a join, or else from a hand-written test. */
+	/* Its filter comes from a join, a hand-written test, or comparisons. */
 	int build_id;
 	int key_mask;
 	BuildState *build;
 	struct WrittenFilter *written;
+	KeySet *range;
 	const KeySet *set; /* as of the last bf_probe_prepare() */
 
 	/* How it fared, and when to try again if that was badly. */
@@ -89,7 +90,8 @@ extern int bf_probe_test(Probe *probe, PartReader read, const void *rows,
 /* Moves probes that remove more for their cost toward the front. */
 extern void bf_sort_probes(Probe **probes, int nprobes);
 
-/* For written.c.  Its parts are then set with bf_probe_use_column(). */
+/* For written.c and range.c.  Its parts are then set with
+ * bf_probe_use_column(). */
 extern Probe *bf_new_probe(int nparts, ExprContext *expression_context);
 extern void bf_probe_use_column(ProbePart *part, TupleDesc descriptor,
 								AttrNumber column, bool reads_pages);

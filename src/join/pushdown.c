@@ -30,6 +30,7 @@ typedef struct Descent
 	Search *search;
 	AttrNumber columns[BF_MAX_JOIN_KEYS]; /* in the node's output, or 0 */
 	bool may_fail; /* an expression between here and the join might */
+	bool is_read_ahead;
 } Descent;
 
 static bool descend(Plan **link, void *context);
@@ -45,6 +46,14 @@ column_of(Node *expression, int varno)
 	return 0;
 }
 
+/* On a rescan these may hand out rows that an older filter chose. */
+static bool
+replays_rows(const Plan *plan)
+{
+	return IsA(plan, Sort) || IsA(plan, Material) || IsA(plan, Hash) ||
+		   (IsA(plan, Agg) && ((const Agg *) plan)->aggstrategy != AGG_SORTED);
+}
+
 /* Renumbers the keys from a node's output to one of its inputs. */
 static Descent
 through(const Descent *above, Plan *plan, int varno)
@@ -52,6 +61,7 @@ through(const Descent *above, Plan *plan, int varno)
 	Descent below = *above;
 
 	below.may_fail = above->may_fail || bf_node_may_fail(plan);
+	below.is_read_ahead |= replays_rows(plan) && !IsA(plan, Material);
 	for (int key = 0; key < above->search->nkeys; key++)
 	{
 		if (above->columns[key] != 0)
@@ -155,14 +165,6 @@ descend_join(Plan *plan, const Descent *above)
 		descend(&plan->righttree, &inner);
 }
 
-/* On a rescan these may hand out rows that an older filter chose. */
-static bool
-replays_rows(const Plan *plan)
-{
-	return IsA(plan, Sort) || IsA(plan, Material) || IsA(plan, Hash) ||
-		   (IsA(plan, Agg) && ((const Agg *) plan)->aggstrategy != AGG_SORTED);
-}
-
 static bool
 has_keys(const Descent *descent)
 {
@@ -180,6 +182,7 @@ add_target(Plan **link, const Descent *descent)
 	FilterTarget *target = palloc(sizeof(FilterTarget));
 
 	target->link = link;
+	target->is_read_ahead = descent->is_read_ahead;
 	memcpy(target->columns, descent->columns, sizeof(target->columns));
 	descent->search->targets = lappend(descent->search->targets, target);
 }
@@ -285,8 +288,11 @@ bf_find_filter_targets(HashJoin *join, bool keys_may_change)
 		return NIL;
 	descent.may_fail = bf_expression_may_fail((Node *) join->hashkeys);
 	for (int key = 0; key < search.nkeys; key++)
-		descent.columns[key] =
-			column_of(list_nth(join->hashkeys, key), OUTER_VAR);
+	{
+		if (bf_hashes_any_value(list_nth_oid(join->hashoperators, key)))
+			descent.columns[key] =
+				column_of(list_nth(join->hashkeys, key), OUTER_VAR);
+	}
 	descend(&outerPlan(join), &descent);
 	return search.targets;
 }

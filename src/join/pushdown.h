@@ -11,7 +11,8 @@
 
 typedef struct FilterTarget
 {
-	Plan **link; /* to the scan */
+	Plan **link;		/* to the scan */
+	bool is_read_ahead; /* by a node that takes all its input at once */
 
 	/* For each of the join's keys, its place in the scan's output, or 0. */
 	AttrNumber columns[BF_MAX_JOIN_KEYS];

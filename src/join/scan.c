@@ -8,6 +8,7 @@
 #include "storage/spin.h"
 
 #include "join/join.h"
+#include "join/range.h"
 #include "join/scan.h"
 #include "join/written.h"
 
@@ -30,16 +31,20 @@ bf_scan_begin(BloomScanState *scan, TupleDesc descriptor)
 	CustomScan *plan = (CustomScan *) scan->node.ss.ps.plan;
 	List *tests = bf_find_membership_tests(&plan->scan);
 	ExprContext *context = CreateExprContext(scan->node.ss.ps.state);
+	List *ranges = bf_range_probes(plan->scan.plan.qual, descriptor, context);
 	ListCell *cell;
 
 	scan->probes =
-		palloc((list_length(tests) + list_length(plan->custom_private)) *
+		palloc((list_length(tests) + list_length(plan->custom_private) +
+				list_length(ranges)) *
 			   sizeof(Probe *));
 	foreach(cell, tests)
 		add_probe(scan, bf_written_probe(lfirst(cell), descriptor, context));
 	foreach(cell, plan->custom_private)
 		add_probe(scan, bf_join_probe(lfirst(cell), descriptor,
 									  plan->scan.scanrelid != 0, context));
+	foreach(cell, ranges)
+		add_probe(scan, lfirst(cell));
 }
 
 Size

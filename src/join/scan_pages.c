@@ -79,6 +79,7 @@ filter_tuples(PageScanState *state, HeapScanDesc heap, int first, bool is_retry)
 	{
 		Probe *probe = scan->probes[i];
 		ProbeReadiness readiness;
+		int nkept;
 
 		if (is_retry && !state->is_waiting[probe->position])
 			continue;
@@ -92,12 +93,16 @@ filter_tuples(PageScanState *state, HeapScanDesc heap, int first, bool is_retry)
 			tuples[row] = (HeapTupleHeader) PageGetItem(
 				page, PageGetItemId(page, offsets[row]));
 		has_tuples = true;
-		nrows = apply_probe(probe, tuples, offsets, nrows);
+		nkept = apply_probe(probe, tuples, offsets, nrows);
+		if (probe->range != NULL)
+			InstrCountFiltered1(state, nrows - nkept);
+		else
+			InstrCountFiltered2(state, nrows - nkept);
+		nrows = nkept;
 	}
 	bf_sort_probes(scan->probes, scan->nprobes);
 
 	heap->rs_ntuples = first + nrows;
-	InstrCountFiltered2(state, nvisible - nrows);
 	return nvisible - nrows;
 }
 

@@ -64,6 +64,7 @@ extern void bf_adopt_key_class(BfSignature *held, BfSignature given,
 
 /* key_scalar.c: NULL if the type is not one of the scalar classes. */
 extern KeyHasher *bf_scalar_hasher(Oid type, Oid collation);
+extern bool bf_text_needs_conversion(void);
 extern uint64 bf_hash_numeric(Datum value);
 extern uint64 bf_hash_string(const char *string, size_t length);
 

@@ -109,14 +109,20 @@ is_ascii(const char *string, size_t length)
 	return !IS_HIGHBIT_SET(all);
 }
 
-/* Hashes as UTF-8.  SQL_ASCII says nothing of its bytes, so they stand. */
-uint64
-bf_hash_string(const char *string, size_t length)
+/* Text is hashed as UTF-8.  SQL_ASCII says nothing of its bytes, so they stand.
+ */
+bool
+bf_text_needs_conversion(void)
 {
 	int encoding = GetDatabaseEncoding();
 
-	if (encoding != PG_UTF8 && encoding != PG_SQL_ASCII &&
-		!is_ascii(string, length))
+	return encoding != PG_UTF8 && encoding != PG_SQL_ASCII;
+}
+
+uint64
+bf_hash_string(const char *string, size_t length)
+{
+	if (bf_text_needs_conversion() && !is_ascii(string, length))
 	{
 		string = pg_server_to_any(string, (int) length, PG_UTF8);
 		length = strlen(string);
