@@ -1,0 +1,133 @@
+-- Keys are read from heap tuples of any layout.
+\set ECHO none
+\set top `echo "${PG_ABS_SRCDIR:-.}"`
+\i :top/test/join/setup.sql
+
+-- Dead rows that have an integer where the table now has text, and NULL where
+-- it now has NOT NULL.
+CREATE TABLE undone (id int);
+BEGIN;
+ALTER TABLE undone ADD c int;
+INSERT INTO undone SELECT i, nullif(1000000000 * (i % 3), 0) FROM generate_series(1, 500) i;
+ROLLBACK;
+ALTER TABLE undone ADD c text NOT NULL, ADD k int NOT NULL;
+INSERT INTO undone SELECT i, i, i FROM generate_series(1, 500) i;
+ANALYZE undone;
+SELECT * FROM compare('SELECT count(*) FROM undone u JOIN dim d ON u.c = d.k::text');
+SELECT * FROM compare('SELECT count(*) FROM undone u JOIN dim d USING (k)');
+
+-- A row that is older than a column has its default of that time.
+CREATE TABLE grown AS SELECT generate_series(1, 500) AS id;
+ALTER TABLE grown ADD hit int DEFAULT 25, ADD miss int DEFAULT 26, ADD absent int, ADD word text DEFAULT '25';
+ALTER TABLE grown ALTER hit SET DEFAULT 1;
+INSERT INTO grown SELECT i, i, i, i, i FROM generate_series(1, 500) i;
+ANALYZE grown;
+SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.hit');
+SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.miss');
+SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.absent');
+SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k::text = g.word');
+
+-- A dropped column takes room in old rows, and is NULL in new ones.
+CREATE TABLE shrunk AS SELECT i::int8 AS gone, i AS k, i::text AS lost, i AS j FROM generate_series(1, 500) i;
+ALTER TABLE shrunk DROP gone, DROP lost;
+INSERT INTO shrunk SELECT i, i FROM generate_series(1, 500) i;
+ANALYZE shrunk;
+SELECT * FROM compare('SELECT count(*) FROM shrunk s JOIN dim d ON d.k = s.k');
+SELECT * FROM compare('SELECT count(*) FROM shrunk s JOIN dim d ON d.k = s.j');
+
+-- Every mix of NULLs, alignments and header sizes in front of a key.
+CREATE TABLE mixed AS
+SELECT CASE WHEN i & 1 = 0 THEN true END AS a,
+	   CASE WHEN i & 2 = 0 THEN 1::int8 END AS b,
+	   CASE WHEN i & 4 = 0 THEN 1::int2 END AS c,
+	   i % 500 AS early,
+	   CASE WHEN i & 8 = 0 THEN repeat('x', i % 131) END AS d,
+	   CASE WHEN i & 16 = 0 THEN 'x'::"char" END AS e,
+	   CASE WHEN i & 32 = 0 THEN ARRAY[1::float8] END AS f,
+	   CASE WHEN i & 64 = 0 THEN '12:00+01'::timetz END AS g,
+	   (i % 500)::int2 AS short,
+	   CASE WHEN i & 128 = 0 THEN 'n'::name END AS h,
+	   (i % 500)::text AS word,
+	   (i % 500)::int8 AS long
+FROM generate_series(0, 1999) i;
+ANALYZE mixed;
+SELECT * FROM compare('SELECT count(*) FROM mixed m JOIN dim d ON d.k = m.early');
+SELECT * FROM compare('SELECT count(*) FROM mixed m JOIN dim d ON d.k = m.short');
+SELECT * FROM compare('SELECT count(*) FROM mixed m JOIN dim d ON d.k::text = m.word');
+SELECT * FROM compare('SELECT count(*) FROM mixed m JOIN dim d ON d.k = m.long');
+
+-- One text is stored plain, compressed and out of line, as a key and before one.
+CREATE TABLE toasted (t text, k int);
+ALTER TABLE toasted ALTER t SET STORAGE plain;
+INSERT INTO toasted SELECT repeat(i::text, 1500), i FROM generate_series(10, 59) i;
+ALTER TABLE toasted ALTER t SET STORAGE extended;
+INSERT INTO toasted SELECT repeat(i::text, 1500), i FROM generate_series(10, 59) i;
+ALTER TABLE toasted ALTER t SET STORAGE external;
+INSERT INTO toasted SELECT repeat(i::text, 1500), i FROM generate_series(10, 59) i;
+ANALYZE toasted;
+SELECT * FROM compare('SELECT count(*) FROM toasted t JOIN dim d USING (k)');
+SELECT * FROM compare('SELECT count(*) FROM toasted t JOIN dim d ON t.t = repeat(d.k::text, 1500)');
+SELECT * FROM compare('SELECT count(*) FROM toasted a JOIN toasted b USING (t) WHERE b.k = 25');
+
+-- Dead rows whose out-of-line values are gone.
+DELETE FROM toasted WHERE k % 2 = 0;
+SELECT reltoastrelid::regclass AS toast_table FROM pg_class WHERE oid = 'toasted'::regclass \gset
+VACUUM :toast_table;
+SELECT * FROM compare('SELECT count(*) FROM toasted t JOIN dim d ON t.t = repeat(d.k::text, 1500)');
+
+-- Update chains, empty pages, and the transaction's own changes.
+CREATE TABLE churned WITH (fillfactor = 50, autovacuum_enabled = off) AS TABLE fact;
+ANALYZE churned;
+UPDATE churned SET k = k + 1 WHERE id % 2 = 0;
+DELETE FROM churned WHERE id < 1000 OR id BETWEEN 2000 AND 3000 OR id > 4500;
+SELECT * FROM compare('SELECT count(*), sum(id) FROM churned JOIN dim USING (k)');
+VACUUM (TRUNCATE off) churned;
+SELECT * FROM compare('SELECT count(*), sum(id) FROM churned JOIN dim USING (k)');
+BEGIN;
+UPDATE churned SET k = 25 WHERE id % 100 = 1;
+SELECT * FROM compare('SELECT count(*), sum(id) FROM churned JOIN dim USING (k)');
+ROLLBACK;
+
+-- Pages that hold as many rows as a page can, and a table with none.
+CREATE TABLE narrow ();
+INSERT INTO narrow SELECT FROM generate_series(1, 1000);
+ALTER TABLE narrow ADD k int DEFAULT 25;
+ANALYZE narrow;
+SELECT answer FROM compare('SELECT count(*) FROM narrow JOIN dim USING (k)');
+CREATE TABLE nothing (k int);
+SELECT answer FROM compare('SELECT count(*) FROM nothing JOIN dim USING (k)');
+
+-- System columns and whole rows come out of a filtered scan.
+SELECT * FROM compare('SELECT f.ctid, f.xmin, f.cmin, f.tableoid FROM fact f JOIN dim USING (k)');
+SELECT * FROM compare($$SELECT id FROM fact f JOIN dim USING (k) WHERE f.xmax = 0 AND f.ctid <> '(0,25)'$$);
+SELECT * FROM compare('SELECT w FROM grown w JOIN dim d ON d.k = w.hit');
+SELECT * FROM compare('SELECT s FROM shrunk s JOIN dim USING (k)');
+
+-- The scan's conditions and output hold subqueries.
+SELECT * FROM compare($$
+	SELECT * FROM (SELECT k, (SELECT count(*) FROM dim e WHERE e.j = f.j) FROM fact f
+				   WHERE id NOT IN (SELECT k FROM mid) OFFSET 0) s
+	JOIN dim USING (k)$$);
+
+-- Another access method, for a whole table and for one partition.
+CREATE ACCESS METHOD other_heap TYPE TABLE HANDLER heap_tableam_handler;
+CREATE TABLE two_ways (id int, k int) PARTITION BY RANGE (id);
+CREATE TABLE usual PARTITION OF two_ways FOR VALUES FROM (0) TO (2500);
+CREATE TABLE other PARTITION OF two_ways DEFAULT USING other_heap;
+INSERT INTO two_ways SELECT id, k FROM fact;
+ANALYZE two_ways;
+SELECT * FROM compare('SELECT * FROM other JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM two_ways t JOIN dim USING (k)');
+DROP TABLE two_ways;
+DROP ACCESS METHOD other_heap;
+
+-- The statistics count the rows that the filter skips as read.
+CREATE FUNCTION rows_read() RETURNS int8 LANGUAGE sql
+RETURN pg_stat_get_xact_tuples_returned('fact'::regclass);
+BEGIN;
+SELECT rows_read() AS before \gset
+SELECT count(*) FROM fact JOIN dim USING (k);
+SELECT rows_read() - :before;
+COMMIT;
+
+CALL clean_up();

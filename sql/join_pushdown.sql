@@ -1,0 +1,123 @@
+-- How far below its join a filter may go.
+\set ECHO none
+\set top `echo "${PG_ABS_SRCDIR:-.}"`
+\i :top/test/join/setup.sql
+
+SET join_collapse_limit = 1;
+
+-- Into both sides of an inner join, whatever its method.
+SELECT * FROM compare('SELECT * FROM fact f JOIN mid m ON m.k = f.k JOIN dim d ON d.j = f.j');
+SELECT * FROM compare('SELECT * FROM fact f JOIN mid m ON m.k = f.k JOIN dim d ON d.j = m.j');
+SELECT * FROM compare('SELECT * FROM fact f JOIN dim e ON e.k > f.id JOIN dim d ON d.k = f.k');
+
+-- Into the preserved side of an outer, semi or anti join.
+SELECT * FROM compare('SELECT * FROM (SELECT f.k, m.j FROM fact f LEFT JOIN mid m USING (k) OFFSET 0) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT * FROM fact f WHERE NOT EXISTS (SELECT FROM mid m WHERE m.k = f.k) OFFSET 0) s JOIN dim USING (k)');
+
+-- Not into the nullable side, where a removed row would come back as NULLs.
+SELECT answer FROM compare('SELECT * FROM fact f LEFT JOIN mid m USING (k) JOIN dim d ON coalesce(m.j, 0) = d.j');
+SELECT * FROM compare('SELECT * FROM (SELECT m.k FROM fact f FULL JOIN mid m USING (k) OFFSET 0) s JOIN dim USING (k)');
+SELECT * FROM compare($$
+	SELECT count(*), sum(x)
+	FROM (SELECT m.j, 100 / (m.k IS NOT NULL)::int AS x
+		  FROM fact f LEFT JOIN mid m ON m.k = f.j * 2 OFFSET 0) s
+	JOIN dim USING (j)$$);
+
+-- Through sorts and set-returning functions.
+SELECT * FROM compare('SELECT * FROM (SELECT * FROM fact ORDER BY note) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT k, generate_series(1, 2) FROM fact) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT generate_series(k, k + 1) AS k FROM fact) s JOIN dim USING (k)');
+
+-- Through grouping, on a grouping key only.
+SELECT * FROM compare('SELECT * FROM (SELECT k, sum(id) FROM fact GROUP BY k) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT DISTINCT j, k FROM fact) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT id % 1000, max(k) AS k FROM fact GROUP BY 1) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT DISTINCT ON (j) j, k FROM fact ORDER BY j, id) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT k, count(*) FROM fact GROUP BY ROLLUP (k)) s JOIN dim USING (k)');
+SET enable_hashagg = off;
+SELECT * FROM compare('SELECT * FROM (SELECT k, sum(id) FROM fact GROUP BY k) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT k FROM fact GROUP BY k) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT DISTINCT k FROM fact) s JOIN dim USING (k)');
+RESET enable_hashagg;
+
+-- Not below a window that sees other keys, nor below a limit.
+SELECT * FROM compare('SELECT * FROM (SELECT k, rank() OVER (ORDER BY id) FROM fact) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY j), count(*) OVER (PARTITION BY k) AS c FROM fact) s JOIN dim USING (k)');
+SELECT answer FROM compare('SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY k) FROM fact) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT * FROM fact ORDER BY id LIMIT 1000) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT * FROM fact ORDER BY id OFFSET 1000) s JOIN dim USING (k)');
+
+-- Not into a CTE, which has other readers, nor below a set operation.
+SELECT * FROM compare($$
+	WITH c AS MATERIALIZED (SELECT * FROM fact)
+	SELECT count(*) FROM c JOIN dim USING (k) UNION ALL SELECT count(*) FROM c$$);
+SELECT answer FROM compare('SELECT * FROM (SELECT k FROM fact EXCEPT ALL SELECT k FROM mid) s JOIN dim USING (k)');
+
+-- Joins inside a CTE and a recursive query have filters of their own.
+SELECT * FROM compare('WITH c AS MATERIALIZED (SELECT * FROM fact JOIN dim USING (k)) SELECT count(*) FROM c');
+SELECT * FROM compare($$
+	WITH RECURSIVE walk (k, depth) AS (
+		VALUES (1, 0)
+		UNION ALL
+		SELECT (f.k * 7 + 3) % 500, depth + 1 FROM walk w JOIN fact f ON f.id = w.k WHERE depth < 20)
+	SELECT count(*), sum(k) FROM walk$$);
+
+-- A key's cast is not computed for rows that the query excludes.
+CREATE TABLE raw AS
+SELECT id, CASE WHEN id % 2 = 0 THEN id::text ELSE 'junk' END AS k FROM generate_series(1, 1000) id;
+ANALYZE raw;
+SELECT answer FROM compare('SELECT * FROM raw r JOIN dim d ON r.k::int = d.k WHERE r.id % 2 = 0');
+
+-- Into each arm of UNION ALL, by the position of the column.
+SELECT * FROM compare($$
+	SELECT * FROM (SELECT k, j FROM fact a UNION ALL SELECT j, k FROM fact b
+				   UNION ALL SELECT 25, j FROM mid UNION ALL SELECT k + 1, j FROM mid) s
+	JOIN dim USING (k)$$);
+
+-- Into partitions whose columns lie in other orders.
+CREATE TABLE parted (id int, k int, note text) PARTITION BY RANGE (id);
+CREATE TABLE parted_a PARTITION OF parted FOR VALUES FROM (0) TO (2000);
+CREATE TABLE parted_b (note text, k int, id int);
+CREATE TABLE parted_c (gone int8, k int, note text, id int);
+ALTER TABLE parted_c DROP gone;
+ALTER TABLE parted ATTACH PARTITION parted_b FOR VALUES FROM (2000) TO (4000);
+ALTER TABLE parted ATTACH PARTITION parted_c FOR VALUES FROM (4000) TO (6000);
+INSERT INTO parted SELECT id, k, note FROM fact;
+CREATE INDEX ON parted (note);
+ANALYZE parted;
+SELECT * FROM compare('SELECT * FROM parted p JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT * FROM parted p ORDER BY note) s JOIN dim USING (k)');
+
+-- Partitions that are pruned at start-up, while running, and all of them.
+SELECT answer FROM compare($$SELECT * FROM parted p JOIN dim USING (k) WHERE id > 2500 + length(current_user) * 0$$);
+SELECT answer FROM compare($$SELECT * FROM parted p JOIN dim USING (k) WHERE id > (SELECT 2500)$$);
+SELECT answer FROM compare($$SELECT * FROM parted p JOIN dim USING (k) WHERE id > 9000 + length(current_user)$$);
+
+-- Index, index-only and bitmap scans.
+CREATE INDEX ON fact (j, k);
+VACUUM fact;
+SET enable_seqscan = off;
+SET enable_bitmapscan = off;
+SELECT * FROM compare('SELECT f.* FROM fact f JOIN dim USING (k) WHERE f.j < 40');
+SELECT * FROM compare('SELECT f.j FROM fact f JOIN dim USING (k) WHERE f.j < 40');
+RESET enable_bitmapscan;
+SET enable_indexscan = off;
+SELECT * FROM compare('SELECT f.* FROM fact f JOIN dim USING (k) WHERE f.j < 40');
+RESET enable_indexscan;
+
+-- A merge join marks and restores its inner side.  An xid can only be hashed,
+-- and money only be sorted, so each join has one method open to it.
+CREATE TABLE priced AS SELECT (id % 300)::money AS price, k::text::xid AS x FROM fact WHERE id <= 900;
+CREATE TABLE wanted AS SELECT k::text::xid AS x FROM dim;
+CREATE INDEX ON priced (price);
+ANALYZE priced, wanted;
+SET enable_mergejoin = on;
+SET enable_material = off;
+SELECT answer FROM compare('SELECT a.* FROM priced a JOIN priced b USING (price) JOIN wanted w ON w.x = a.x');
+SELECT answer FROM compare('SELECT a.* FROM priced a JOIN priced b USING (price) JOIN wanted w ON w.x = b.x');
+RESET enable_seqscan;
+SET enable_indexscan = off;
+SELECT answer FROM compare('SELECT a.* FROM priced a JOIN priced b USING (price) JOIN wanted w ON w.x = a.x');
+SELECT answer FROM compare('SELECT a.* FROM priced a JOIN priced b USING (price) JOIN wanted w ON w.x = b.x');
+
+CALL clean_up();

@@ -1,0 +1,136 @@
+# Join filters with what only some servers have, or only a server of our own
+# can be set up for.
+use strict;
+use warnings;
+
+use JoinServer;
+use Test::More;
+
+my $node = JoinServer::start('server');
+my $join = 'SELECT count(*) FROM fact JOIN dim USING (k)';
+
+sub sql { my ($sql) = @_; return $node->safe_psql('postgres', $sql); }
+sub compare { my ($query) = @_; return "SELECT * FROM compare(\$\$$query\$\$);"; }
+
+sql(<<'SQL');
+CREATE TABLE fact AS SELECT id, id % 500 AS k FROM generate_series(1, 5000) id;
+CREATE TABLE dim AS SELECT generate_series(0, 475, 25) AS k;
+ANALYZE fact, dim;
+SQL
+
+my $version = sql('SHOW server_version_num');
+my $by_hand = compare('SELECT count(*) FROM fact WHERE k <@ (SELECT bloom_agg(k, 1e-9) FROM dim)');
+
+is(sql(compare($join)), '(200)|fact', 'a database without the extension');
+is( sql(compare($join) . "CREATE EXTENSION bloomfilter; $by_hand DROP EXTENSION bloomfilter;"
+		  . compare($join) . "CREATE EXTENSION bloomfilter; $by_hand"),
+	join("\n", ('(200)|fact') x 4),
+	'the extension is created, dropped and created again in one session');
+
+is( sql(<<"SQL"), '(5000)|none', q{a user's operator of the same name is left alone});
+CREATE FUNCTION bloom_contained(int, bloomfilter) RETURNS bool LANGUAGE plpgsql IMMUTABLE STRICT
+AS 'BEGIN RETURN true; END';
+CREATE OPERATOR <@ (FUNCTION = bloom_contained, LEFTARG = int, RIGHTARG = bloomfilter);
+$by_hand
+DROP OPERATOR <@ (int, bloomfilter);
+SQL
+
+SKIP:
+{
+	skip 'the server has no ICU', 5 if !JoinServer::has_icu($node);
+	sql(<<'SQL');
+CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
+CREATE TABLE words AS SELECT chr(65 + id / 2500 % 2 * 32) || k AS w FROM fact;
+CREATE TABLE caseless_words AS SELECT w COLLATE caseless FROM words;
+CREATE TABLE wanted AS SELECT 'A' || k AS w FROM dim;
+ANALYZE words, caseless_words, wanted;
+SQL
+	is(sql(compare('SELECT count(*) FROM caseless_words p JOIN wanted USING (w)')),
+		'(200)|p', 'a case-insensitive column');
+	is(sql(compare('SELECT count(*) FROM words p JOIN wanted b ON p.w = b.w COLLATE caseless')),
+		'(200)|p', 'a case-insensitive join of case-sensitive columns');
+	is(sql(compare('SELECT count(*) FROM caseless_words p JOIN wanted b ON p.w = b.w COLLATE "C"')),
+		'(100)|p', 'a case-sensitive join of a case-insensitive column');
+	is( sql(compare(<<'SQL')), '(20,200)|none', 'a case-sensitive join does not split a case-insensitive group');
+SELECT count(*), sum(n) FROM (SELECT w, count(*) AS n FROM caseless_words GROUP BY w) p
+JOIN wanted b ON p.w = b.w COLLATE "C"
+SQL
+	like(sql(compare('SELECT * FROM caseless_words WHERE w <@ (SELECT bloom_agg(w) FROM wanted)')),
+		qr/^ERROR: .*collation/, q{the batch scan raises the operator's error for such a column});
+}
+
+SKIP:
+{
+	skip 'the server has no MERGE', 2 if $version < 150000;
+
+	my $merge = 'MERGE INTO fact f USING (TABLE dim UNION ALL VALUES (999)) d ON f.k = d.k'
+	  . ' WHEN MATCHED THEN UPDATE SET id = 0 WHEN NOT MATCHED THEN INSERT VALUES (0, d.k)';
+
+	is(sql("SELECT filtered_scans('$merge')"), 'f', 'MERGE filters its target');
+	is(sql("BEGIN; $merge; SELECT count(*), count(*) FILTER (WHERE id = 0) FROM fact; ROLLBACK"),
+		'5001|201', 'MERGE updates and inserts');
+}
+
+SKIP:
+{
+	my $jit = 'SET jit = on; SET jit_above_cost = 0; SET jit_inline_above_cost = 0; SET jit_optimize_above_cost = 0;';
+
+	skip 'the server has no JIT', 2 if sql("$jit SELECT pg_jit_available()") ne 't';
+	like(sql("$jit EXPLAIN (ANALYZE) $join"), qr/Rows Removed by Bloom Filter.*JIT:/s, 'a filtered join is compiled');
+	is(sql("$jit SELECT count(*), sum(id), max(f.ctid) > '(0,0)' FROM fact f JOIN dim USING (k) WHERE id > 25"),
+		'199|502475|t', 'inlined and optimized, it gives the same rows');
+}
+
+# Byte 0x81 has no equivalent in UTF-8, in which text keys are hashed.
+sql(q{CREATE DATABASE western ENCODING 'WIN1252' TEMPLATE template0});
+is( $node->safe_psql('western', <<'SQL'), 1, 'text that cannot be a key is no error where the query excludes it');
+CREATE EXTENSION bloomfilter;
+CREATE TABLE words AS
+SELECT id, CASE id WHEN 5 THEN convert_from('\x81', 'WIN1252') ELSE id::text END AS w
+FROM generate_series(1, 100) id;
+SELECT count(*) FROM words WHERE id <> 5 AND w <@ bloom_add(bloom_empty(1e-9), '7'::text);
+SQL
+
+# The foreign partitions are tables of this same server.
+my ($host, $port) = ($node->host, $node->port);
+
+sql(<<"SQL");
+CREATE EXTENSION postgres_fdw;
+CREATE SERVER self FOREIGN DATA WRAPPER postgres_fdw
+	OPTIONS (host '$host', port '$port', dbname 'postgres', async_capable 'true');
+CREATE USER MAPPING FOR CURRENT_USER SERVER self;
+CREATE TABLE sharded (id int, k int) PARTITION BY RANGE (id);
+CREATE TABLE near PARTITION OF sharded FOR VALUES FROM (0) TO (2500);
+CREATE TABLE elsewhere AS SELECT * FROM fact WHERE id >= 2500;
+CREATE FOREIGN TABLE far PARTITION OF sharded DEFAULT SERVER self OPTIONS (table_name 'elsewhere');
+INSERT INTO near SELECT * FROM fact WHERE id < 2500;
+ANALYZE sharded;
+SQL
+like(sql('EXPLAIN SELECT * FROM sharded JOIN dim USING (k)'), qr/Async Foreign Scan/, 'a partition is read asynchronously');
+is(sql(compare('SELECT count(*) FROM sharded JOIN dim USING (k)')), '(200)|sharded_1', 'only the local one is filtered');
+is(sql(compare('SELECT count(*) FROM fact JOIN far ON far.id = fact.id * 1000')) =~ s/\|.*//r, '(3)', 'a foreign table is joined');
+
+# A table of more than a quarter of shared_buffers is scanned from where the
+# last scan of it stopped.
+$node->append_conf('postgresql.conf', 'shared_buffers = 1MB');
+$node->restart;
+sql('CREATE TABLE long AS SELECT id, id % 500 AS k FROM generate_series(1, 50000) id; ANALYZE long');
+is( sql(<<'SQL'), "t\n2000|50025000", 'a synchronized scan starts in the middle and wraps around');
+SELECT id AS stopped_at FROM long OFFSET 30000 LIMIT 1 \gset
+SELECT id > 10000 FROM long JOIN dim USING (k) LIMIT 1;
+SELECT count(*), sum(id) FROM long JOIN dim USING (k);
+SQL
+
+# A filtered scan prunes update chains as a plain one does.
+is( sql(<<'SQL'), "40\nt", 'a filtered scan frees the space of dead rows');
+CREATE EXTENSION pageinspect;
+CREATE TABLE hot WITH (fillfactor = 50) AS SELECT * FROM fact WHERE id <= 1000;
+ANALYZE hot;
+UPDATE hot SET id = -id;
+SELECT upper - lower AS before FROM page_header(get_raw_page('hot', 0)) \gset
+SELECT count(*) FROM hot JOIN dim USING (k);
+SELECT upper - lower > :before FROM page_header(get_raw_page('hot', 0));
+SQL
+
+$node->stop;
+done_testing();
