@@ -62,4 +62,11 @@ SELECT n -> 'Bloom Filters', n ? 'Workers',
 		   (n #> '{Bloom Filters,0,Removed}')::int) <= 1
 FROM nodes(:'parallel') n WHERE n ->> 'Alias' = 'f';
 
+-- A scan that each worker runs whole has no way to send them, and says so.
+ALTER TABLE mid SET (parallel_workers = 0);
+ALTER TABLE dim SET (parallel_workers = 0);
+SELECT (n -> 'Rows Removed by Bloom Filter')::int > 0, n #> '{Bloom Filters,0,Leader Only}'
+FROM nodes('SELECT count(*) FROM fact f LEFT JOIN (mid m JOIN dim USING (k)) ON m.k = f.id') n
+WHERE n ->> 'Alias' = 'm';
+
 CALL clean_up();

@@ -40,6 +40,14 @@ SELECT * FROM compare('SELECT * FROM (SELECT k FROM fact GROUP BY k) s JOIN dim 
 SELECT * FROM compare('SELECT * FROM (SELECT DISTINCT k FROM fact) s JOIN dim USING (k)');
 RESET enable_hashagg;
 
+-- A filter that comes late leaves part of a group, on which this would fail.
+BEGIN;
+CREATE INDEX ON fact (k);
+SET LOCAL enable_hashagg = off;
+SET LOCAL enable_sort = off;
+SELECT * FROM compare('SELECT * FROM (SELECT k, 100 / (count(*) - 1) FROM fact GROUP BY k) s JOIN dim USING (k)');
+ROLLBACK;
+
 -- Not below a window that sees other keys, nor below a limit.
 SELECT * FROM compare('SELECT * FROM (SELECT k, rank() OVER (ORDER BY id) FROM fact) s JOIN dim USING (k)');
 SELECT * FROM compare('SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY j), count(*) OVER (PARTITION BY k) AS c FROM fact) s JOIN dim USING (k)');
@@ -67,6 +75,24 @@ CREATE TABLE raw AS
 SELECT id, CASE WHEN id % 2 = 0 THEN id::text ELSE 'junk' END AS k FROM generate_series(1, 1000) id;
 ANALYZE raw;
 SELECT answer FROM compare('SELECT * FROM raw r JOIN dim d ON r.k::int = d.k WHERE r.id % 2 = 0');
+
+-- The join builds before it fills a lower hash table.
+SELECT * FROM compare('SELECT * FROM fact f JOIN dim d ON d.j = f.j JOIN mid m ON m.k = d.k WHERE m.j < 10');
+
+-- But an empty probe side still spares it a build side that would fail.
+CREATE TABLE zeros AS SELECT i AS k, 0 AS zero FROM generate_series(1, 30000) i;
+CREATE INDEX ON zeros (k);
+CREATE TABLE emptied WITH (autovacuum_enabled = off) AS SELECT * FROM fact WHERE id <= 1500;
+ANALYZE zeros, emptied;
+DELETE FROM emptied;
+SELECT * FROM compare('SELECT * FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k) WHERE z.k / zero = 1');
+SET plan_cache_mode = force_generic_plan;
+SET random_page_cost = 100;
+PREPARE by_index (int) AS
+SELECT count(*) FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k) WHERE z.k BETWEEN 1 / $1 AND $1;
+EXECUTE by_index (0);
+RESET random_page_cost;
+RESET plan_cache_mode;
 
 -- Into each arm of UNION ALL, by the position of the column.
 SELECT * FROM compare($$

@@ -65,6 +65,8 @@ sub restriction
 			[ "$alias.n < $bound", $bound / $RandomTables::DISTINCT_KEYS ],
 			[ "$alias.n BETWEEN $bound AND $bound + 40", 0.13 ],
 			[ "$alias.n < (SELECT $bound)", $bound / $RandomTables::DISTINCT_KEYS ],
+			[ "$bound <= $alias.dense_2 AND $alias.extreme_0 > -32700", 0.4 ],
+			[ "$alias.date_0 < timestamp '1999-12-01 12:00' + interval '$bound days'", 0.5 ],
 			[ "$alias.id % $step = 0", 1 / $step ],
 			[ "($alias.n % $step = 1 OR $alias.n IS NULL)", 1 / $step ]) };
 }
