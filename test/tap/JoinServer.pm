@@ -38,7 +38,7 @@ sub has_icu
 	my ($node) = @_;
 
 	return $node->safe_psql('postgres',
-		q{SELECT count(*) FROM pg_collation WHERE collprovider = 'i'}) > 0;
+		q{SELECT count(*) FROM pg_collation WHERE collname = 'und-x-icu'}) > 0;
 }
 
 1;

@@ -17,7 +17,7 @@ use RandomTables;
 use Test::More;
 
 my $seed = $ENV{JOIN_SEED} // 1;
-my $queries = $ENV{JOIN_QUERIES} // 400;
+my $queries = $ENV{JOIN_QUERIES} // 1000;
 my $QUERIES_PER_SCHEMA = 200;
 
 my @tables = (
