@@ -67,7 +67,8 @@ CREATE TYPE counting_bloomfilter (
 	OUTPUT = counting_bloomfilter_out,
 	RECEIVE = counting_bloomfilter_recv,
 	SEND = counting_bloomfilter_send,
-	STORAGE = extended,
+	-- Even full counters compress, and could then not be probed in slices.
+	STORAGE = external,
 	CATEGORY = 'b'
 );
 COMMENT ON TYPE counting_bloomfilter
