@@ -25,12 +25,13 @@
 #endif
 
 #if PG_VERSION_NUM >= 160000
-#define bf_is_right_anti_join(type) ((type) == JOIN_RIGHT_ANTI)
+#define bf_is_right_join(type)                                                 \
+	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
 #define bf_tuples_returned(status) ((status)->counts.tuples_returned)
 #define bf_ask_for_slot(custom_scan_state, ops)                                \
 	((custom_scan_state)->slotOps = (ops))
 #else
-#define bf_is_right_anti_join(type) false
+#define bf_is_right_join(type) ((type) == JOIN_RIGHT)
 #define bf_tuples_returned(status) ((status)->t_counts.t_tuples_returned)
 #define bf_ask_for_slot(custom_scan_state, ops) ((void) 0)
 #endif
@@ -38,11 +39,11 @@
 #if PG_VERSION_NUM >= 180000
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
-#define bf_is_right_semi_join(type) ((type) == JOIN_RIGHT_SEMI)
+#define bf_is_semi_join(type) ((type) == JOIN_SEMI || (type) == JOIN_RIGHT_SEMI)
 #define BF_MODULE_MAGIC                                                        \
 	PG_MODULE_MAGIC_EXT(.name = "bloomfilter", .version = BLOOMFILTER_VERSION)
 #else
-#define bf_is_right_semi_join(type) false
+#define bf_is_semi_join(type) ((type) == JOIN_SEMI)
 #define BF_MODULE_MAGIC PG_MODULE_MAGIC
 #endif
 

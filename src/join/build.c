@@ -82,7 +82,7 @@ bf_build_link(BuildState *build, HashJoinState *join)
 	List *fields = ((CustomScan *) build->node.ss.ps.plan)->custom_private;
 
 	build->join = join;
-	if (list_nth_int(fields, BUILD_BEFORE_PROBING))
+	if (list_nth_int(fields, BUILD_BEFORE_PROBING) && bf_enable_join_filters)
 		join->hj_OuterNotEmpty = true;
 	build->context = AllocSetContextCreate(CurrentMemoryContext, "BloomBuild",
 										   ALLOCSET_DEFAULT_SIZES);

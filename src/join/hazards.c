@@ -50,7 +50,7 @@ bf_statement_hides_rows(const PlannedStmt *statement)
 	return false;
 }
 
-/* The expressions of one node, but for those that cannot be volatile. */
+/* The expressions that one node evaluates. */
 static Node *
 expressions_of(Plan *plan)
 {
@@ -76,6 +76,20 @@ expressions_of(Plan *plan)
 			return (Node *) lappend(all, ((TableFuncScan *) plan)->tablefunc);
 		case T_ValuesScan:
 			return (Node *) lappend(all, ((ValuesScan *) plan)->values_lists);
+		case T_IndexScan:
+			all = lappend(all, ((IndexScan *) plan)->indexqualorig);
+			return (Node *) lappend(all,
+									((IndexScan *) plan)->indexorderbyorig);
+		case T_IndexOnlyScan:
+			all = lappend(all, ((IndexOnlyScan *) plan)->indexqual);
+			return (Node *) lappend(all,
+									((IndexOnlyScan *) plan)->indexorderby);
+		case T_BitmapHeapScan:
+			return (Node *) lappend(all,
+									((BitmapHeapScan *) plan)->bitmapqualorig);
+		case T_TidRangeScan:
+			return (Node *) lappend(all,
+									((TidRangeScan *) plan)->tidrangequals);
 		case T_TidScan:
 			return (Node *) lappend(all, ((TidScan *) plan)->tidquals);
 		case T_SampleScan:

@@ -145,8 +145,7 @@ descend_join(Plan *plan, const Descent *above)
 	JoinType type = ((Join *) plan)->jointype;
 	Descent outer = through(above, plan, OUTER_VAR);
 	Descent inner = through(above, plan, INNER_VAR);
-	bool only_matches =
-		type == JOIN_INNER || type == JOIN_SEMI || bf_is_right_semi_join(type);
+	bool only_matches = type == JOIN_INNER || bf_is_semi_join(type);
 
 	if (only_matches && IsA(plan, HashJoin))
 		share_equated_keys(((HashJoin *) plan)->hashclauses, &outer, &inner);
@@ -161,7 +160,7 @@ descend_join(Plan *plan, const Descent *above)
 	if (IsA(plan, MergeJoin) && !IsA(plan->righttree, Sort) &&
 		!IsA(plan->righttree, Material))
 		return;
-	if (only_matches || type == JOIN_RIGHT || bf_is_right_anti_join(type))
+	if (only_matches || bf_is_right_join(type))
 		descend(&plan->righttree, &inner);
 }
 
@@ -264,8 +263,7 @@ can_supply_filter(HashJoin *join)
 	JoinType type = join->join.jointype;
 	ListCell *cell;
 
-	if (type != JOIN_INNER && type != JOIN_SEMI && type != JOIN_RIGHT &&
-		!bf_is_right_anti_join(type) && !bf_is_right_semi_join(type))
+	if (type != JOIN_INNER && !bf_is_semi_join(type) && !bf_is_right_join(type))
 		return false;
 	foreach(cell, join->hashoperators)
 	{
