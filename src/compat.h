@@ -27,6 +27,7 @@
 #if PG_VERSION_NUM >= 160000
 #define bf_is_right_join(type)                                                 \
 	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
+#define bf_relation_locator(relation) ((relation)->rd_locator)
 #define bf_tuples_returned(status) ((status)->counts.tuples_returned)
 #define bf_ask_for_slot(custom_scan_state, ops)                                \
 	((custom_scan_state)->slotOps = (ops))
@@ -34,6 +35,11 @@
 #define bf_is_right_join(type) ((type) == JOIN_RIGHT)
 #define bf_tuples_returned(status) ((status)->t_counts.t_tuples_returned)
 #define bf_ask_for_slot(custom_scan_state, ops) ((void) 0)
+#define bf_relation_locator(relation) ((relation)->rd_node)
+#endif
+
+#if PG_VERSION_NUM >= 170000
+#define BF_HEAP_SCAN_STREAMS
 #endif
 
 #if PG_VERSION_NUM >= 180000

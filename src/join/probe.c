@@ -130,22 +130,8 @@ static void
 code_values(const ProbePart *part, const Datum *values, const bool *isnull,
 			Batch *batch, uint64 *codes)
 {
-	KeyHasher *hasher = part->coder.hasher;
 	int nrows = batch->nrows;
 
-	/* The test of the length is hoisted by hand, so that these vectorize. */
-	if (hasher == NULL && isnull == NULL && part->coder.type_length == 4)
-	{
-		for (int i = 0; i < nrows; i++)
-			codes[i] = bf_integer_code(4, values[i]);
-		return;
-	}
-	if (hasher == NULL && isnull == NULL && part->coder.type_length == 8)
-	{
-		for (int i = 0; i < nrows; i++)
-			codes[i] = bf_integer_code(8, values[i]);
-		return;
-	}
 	for (int i = 0; i < nrows; i++)
 	{
 		codes[i] = 0;
@@ -160,17 +146,18 @@ code_values(const ProbePart *part, const Datum *values, const bool *isnull,
 	}
 }
 
-static void
-code_part(const Probe *probe, const ProbePart *part, PartReader read,
-		  const void *rows, Batch *batch)
+/* Returns whether any value is NULL, and fills isnull[] only if so. */
+static bool
+read_codes(const ProbePart *part, PartReader read, const void *rows,
+		   Batch *batch, uint64 *codes, bool *isnull)
 {
 	Datum values[BF_BATCH];
-	bool isnull[BF_BATCH];
-	uint64 codes[BF_BATCH];
 	bool has_nulls = part->isnull;
-	/* In a stored filter's row a NULL is a value; otherwise it never matches.
-	 */
-	bool null_is_value = probe->is_row && probe->written != NULL;
+
+	/* An integer from a tuple is a sign-extended datum, and so its own code. */
+	if (part->heap_column != NULL && part->coder.hasher == NULL &&
+		SIZEOF_DATUM == sizeof(uint64))
+		return read(part, rows, batch->nrows, (Datum *) codes, isnull);
 
 	if (part->column != 0)
 		has_nulls = read(part, rows, batch->nrows, values, isnull);
@@ -180,8 +167,21 @@ code_part(const Probe *probe, const ProbePart *part, PartReader read,
 			values[i] = part->value;
 		memset(isnull, part->isnull, batch->nrows);
 	}
-	code_values(part, values, has_nulls ? isnull : NULL, batch,
-				probe->is_row ? codes : batch->codes);
+	code_values(part, values, has_nulls ? isnull : NULL, batch, codes);
+	return has_nulls;
+}
+
+static void
+code_part(const Probe *probe, const ProbePart *part, PartReader read,
+		  const void *rows, Batch *batch)
+{
+	bool isnull[BF_BATCH];
+	uint64 codes[BF_BATCH];
+	bool has_nulls = read_codes(part, read, rows, batch,
+								probe->is_row ? codes : batch->codes, isnull);
+	/* In a stored filter's row a NULL is a value; otherwise it never matches.
+	 */
+	bool null_is_value = probe->is_row && probe->written != NULL;
 
 	for (int i = 0; has_nulls && !null_is_value && i < batch->nrows; i++)
 	{

@@ -2,10 +2,9 @@
  * scan_pages.c
  *	  BloomScan in place of a heap's sequential scan, a page at a time.
  *
- * The heap scan still chooses pages, prunes them and decides visibility.  Each
- * time that it lands on a page we strike the rows that cannot match from its
- * list of visible tuples, and it then returns only the others.  Its pin keeps
- * the tuples in place; no lock is held.
+ * An ordinary heap scan runs underneath.  Each time that it comes to a page we
+ *strike the rows that cannot match from its list of visible tuples, and it then
+ *returns only the others.  Its pin keeps the tuples in place; no lock is held.
  */
 #include "postgres.h"
 
@@ -15,6 +14,7 @@
 #include "storage/bufmgr.h"
 
 #include "join/explain.h"
+#include "join/heap_pages.h"
 #include "join/join.h"
 #include "join/scan.h"
 #include "join/written.h"
@@ -22,7 +22,9 @@
 typedef struct PageScanState
 {
 	BloomScanState scan;
-	BlockNumber block; /* that has been filtered */
+	bool is_enabled;	/* a cached plan outlives a change of the setting */
+	BlockNumber block;	/* that has been filtered */
+	Buffer next_buffer; /* a hint */
 
 	/*
 	 * A join may fetch one row before it builds.  So on the first page, probes
@@ -115,49 +117,61 @@ count_as_read(Relation table, int nrows)
 		bf_tuples_returned(table->pgstat_info) += nrows;
 }
 
-/* Returns whether the row that the heap landed on still stands. */
-static bool
-enter_page(PageScanState *state, HeapScanDesc heap, ScanDirection direction)
+/* Filters the page that the heap has come to, and returns how many rows went.
+ */
+static int
+enter_page(PageScanState *state, HeapScanDesc heap)
 {
 	int nremoved;
 
 	state->is_first_page = state->block == InvalidBlockNumber;
 	state->block = heap->rs_cblock;
-	if (!(heap->rs_base.rs_flags & SO_ALLOW_PAGEMODE) || !bf_enable_batch_scan)
-		return true;
+	state->next_buffer = bf_guess_next_buffer(heap);
+	bf_prefetch_half_page(state->next_buffer, 0);
 	nremoved = filter_tuples(state, heap, 0, false);
-	if (nremoved == 0)
-		return true;
+	bf_prefetch_half_page(state->next_buffer, 1);
+	return nremoved;
+}
 
-	/* Step back to just before the survivors, and undo the landing's count. */
-	heap->rs_cindex =
-		ScanDirectionIsBackward(direction) ? (int) heap->rs_ntuples : -1;
-	count_as_read(heap->rs_base.rs_rd, nremoved - 1);
-	return false;
+static bool
+is_at_end_of_page(const PageScanState *state, HeapScanDesc heap)
+{
+	return (int) heap->rs_cindex + 1 >= (int) heap->rs_ntuples &&
+		   state->block != InvalidBlockNumber;
 }
 
 static TupleTableSlot *
 next_survivor(ScanState *node)
 {
 	PageScanState *state = (PageScanState *) node;
+	Relation table = node->ss_currentRelation;
 	ScanDirection direction = node->ps.state->es_direction;
+	bool is_forward = ScanDirectionIsForward(direction);
 	HeapScanDesc heap;
 
 	if (unlikely(node->ss_currentScanDesc == NULL))
-		node->ss_currentScanDesc = table_beginscan(
-			node->ss_currentRelation, node->ps.state->es_snapshot, 0, NULL);
+		node->ss_currentScanDesc =
+			table_beginscan(table, node->ps.state->es_snapshot, 0, NULL);
 	heap = (HeapScanDesc) node->ss_currentScanDesc;
-
-	if (unlikely(state->has_waiting) && ScanDirectionIsForward(direction))
+	if (unlikely(state->has_waiting) && is_forward)
 		count_as_read(
-			node->ss_currentRelation,
-			filter_tuples(state, heap, (int) heap->rs_cindex + 1, true));
+			table, filter_tuples(state, heap, (int) heap->rs_cindex + 1, true));
 
-	while (heap_getnextslot(&heap->rs_base, direction, node->ss_ScanTupleSlot))
+	for (;;)
 	{
+		while (unlikely(is_at_end_of_page(state, heap)) && is_forward &&
+			   bf_step_to_next_page(heap, state->next_buffer))
+			count_as_read(table, enter_page(state, heap));
+		if (!heap_getnextslot(&heap->rs_base, direction,
+							  node->ss_ScanTupleSlot))
+			break;
 		if (likely(heap->rs_cblock == state->block) ||
-			enter_page(state, heap, direction))
+			!(heap->rs_base.rs_flags & SO_ALLOW_PAGEMODE) || !state->is_enabled)
 			return node->ss_ScanTupleSlot;
+
+		/* The heap turned the page itself.  Take back the row that it gave. */
+		count_as_read(table, enter_page(state, heap) - 1);
+		heap->rs_cindex = is_forward ? -1 : (int) heap->rs_ntuples;
 	}
 	state->block = InvalidBlockNumber;
 	state->has_waiting = false;
@@ -195,6 +209,7 @@ pages_begin(CustomScanState *node, EState *estate, int eflags)
 	}
 	bf_scan_begin(&state->scan, descriptor);
 	state->is_waiting = palloc0(state->scan.nprobes * sizeof(bool));
+	state->is_enabled = bf_enable_batch_scan;
 	state->block = InvalidBlockNumber;
 }
 
