@@ -2,7 +2,7 @@
  * kernel_loops.h
  *	  The bodies of the kernels, compiled once for each instruction set.
  *
- * An instruction set brings its own way to mark and to test one block of bits.
+ * An instruction set brings its own way to test one block of bits.
  * Everything here is inlined into its file, with the kind of cell and the
  * usual numbers of cells known to the compiler.
  */
@@ -26,7 +26,6 @@ extern const BfKernels bf_portable_kernels;
 /* NULL unless this CPU can run them. */
 extern const BfKernels *bf_avx2_kernels(void);
 
-typedef void (*BfMarkBlock)(uint8_t *block, uint64_t draw, int ncells);
 typedef bool (*BfTestBlock)(const uint8_t *block, uint64_t draw, int ncells);
 
 /* Smaller layers stay in the L2 cache, where prefetching only costs time. */
@@ -64,6 +63,20 @@ bf_prefetch_start(const BfLayer *layer, BfKind kind, const uint64_t *draws,
 	return ndraws - BF_PREFETCH_DISTANCE;
 }
 
+/* Building the block's mask in vector registers measured no faster. */
+BF_INLINE void
+bf_mark_bits(uint8_t *block, uint64_t draw, int ncells)
+{
+#pragma GCC unroll 8
+	for (int i = 0; i < ncells; i++)
+	{
+		uint32_t cell = bf_cell(draw, i);
+		uint8_t *word = block + (size_t) (cell / 32) * 4;
+
+		bf_store(word, 4, bf_load(word, 4) | (uint32_t) 1 << (cell % 32));
+	}
+}
+
 BF_INLINE void
 bf_mark_counters(uint8_t *block, uint64_t draw, int ncells)
 {
@@ -92,7 +105,7 @@ bf_test_counters(const uint8_t *block, uint64_t draw, int ncells)
 /* One pass over the batch for each block of a key. */
 BF_INLINE void
 bf_add_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
-			  BfKind kind, BfMarkBlock mark, int ncells)
+			  BfKind kind, int ncells)
 {
 	uint8_t *cells = layer->cells;
 	uint32_t nblocks = layer->nblocks;
@@ -106,11 +119,15 @@ bf_add_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
 		for (int i = 0; i < nhashes; i++)
 		{
 			uint64_t draw = draws[i];
+			uint8_t *block = cells + bf_block_offset(kind, nblocks, draw);
 
 			if (i < nahead)
 				bf_prefetch_block(kind, cells, nblocks,
 								  draws[i + BF_PREFETCH_DISTANCE], ncells);
-			mark(cells + bf_block_offset(kind, nblocks, draw), draw, ncells);
+			if (kind == BF_KIND_COUNTERS)
+				bf_mark_counters(block, draw, ncells);
+			else
+				bf_mark_bits(block, draw, ncells);
 			next[i] = bf_next_draw(draw);
 		}
 	}
@@ -158,15 +175,14 @@ bf_probe_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
 					 : function(__VA_ARGS__, ncells))
 
 BF_INLINE void
-bf_add_loop(const BfLayer *layer, const uint64_t *hashes, int nhashes,
-			BfMarkBlock mark_bits)
+bf_add_loop(const BfLayer *layer, const uint64_t *hashes, int nhashes)
 {
 	if (layer->kind == BF_KIND_COUNTERS)
 		BF_WITH_CELLS(layer->cells_per_block, bf_add_passes, layer, hashes,
-					  nhashes, BF_KIND_COUNTERS, bf_mark_counters);
+					  nhashes, BF_KIND_COUNTERS);
 	else
 		BF_WITH_CELLS(layer->cells_per_block, bf_add_passes, layer, hashes,
-					  nhashes, BF_KIND_BITS, mark_bits);
+					  nhashes, BF_KIND_BITS);
 }
 
 BF_INLINE int

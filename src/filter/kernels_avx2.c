@@ -24,33 +24,6 @@ cells_of(uint64_t draw)
 		BF_CELL_SHIFT);
 }
 
-AVX2 static inline void
-mark_bits(uint8_t *block, uint64_t draw, int ncells)
-{
-	const __m256i one = _mm256_set1_epi32(1);
-	const __m256i low_starts =
-		_mm256_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224);
-	const __m256i high_starts =
-		_mm256_add_epi32(low_starts, _mm256_set1_epi32(256));
-	__m256i *halves = (__m256i *) block;
-	__m256i cells = cells_of(draw);
-	__m256i low = _mm256_loadu_si256(halves);
-	__m256i high = _mm256_loadu_si256(halves + 1);
-
-	/* A shift by more than 31 gives zero, so only the cell's own lane is hit.
-	 */
-#pragma GCC unroll 8
-	for (int i = 0; i < ncells; i++)
-	{
-		__m256i cell = _mm256_permutevar8x32_epi32(cells, _mm256_set1_epi32(i));
-
-		low |= _mm256_sllv_epi32(one, cell ^ low_starts);
-		high |= _mm256_sllv_epi32(one, cell ^ high_starts);
-	}
-	_mm256_storeu_si256(halves, low);
-	_mm256_storeu_si256(halves + 1, high);
-}
-
 AVX2 static inline bool
 test_bits(const uint8_t *block, uint64_t draw, int ncells)
 {
@@ -75,7 +48,7 @@ test_bits(const uint8_t *block, uint64_t draw, int ncells)
 AVX2 static void
 add(const BfLayer *layer, const uint64_t *hashes, int nhashes)
 {
-	bf_add_loop(layer, hashes, nhashes, mark_bits);
+	bf_add_loop(layer, hashes, nhashes);
 }
 
 AVX2 static int

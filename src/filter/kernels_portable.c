@@ -4,18 +4,6 @@
  */
 #include "filter/kernel_loops.h"
 
-BF_INLINE void
-mark_bits(uint8_t *block, uint64_t draw, int ncells)
-{
-#pragma GCC unroll 8
-	for (int i = 0; i < ncells; i++)
-	{
-		uint32_t cell = bf_cell(draw, i);
-
-		block[cell / 8] |= (uint8_t) (1 << (cell % 8));
-	}
-}
-
 BF_INLINE bool
 test_bits(const uint8_t *block, uint64_t draw, int ncells)
 {
@@ -25,7 +13,7 @@ test_bits(const uint8_t *block, uint64_t draw, int ncells)
 static void
 add(const BfLayer *layer, const uint64_t *hashes, int nhashes)
 {
-	bf_add_loop(layer, hashes, nhashes, mark_bits);
+	bf_add_loop(layer, hashes, nhashes);
 }
 
 static int

@@ -112,8 +112,9 @@ bf_join_coder(Oid operator, Oid collation, JoinSide side)
 Coder
 bf_stored_coder(Oid type)
 {
-	if (type == INT2OID || type == INT4OID || type == INT8OID)
-		return (Coder){NULL, get_typlen(type), INTEGER_COST};
-	return (Coder){bf_scalar_hasher(type, InvalidOid), get_typlen(type),
-				   BYTES_COST};
+	KeyHasher *hasher = bf_scalar_hasher(type, InvalidOid);
+
+	if (hasher->integer_length != 0)
+		return (Coder){NULL, hasher->integer_length, INTEGER_COST};
+	return (Coder){hasher, 0, BYTES_COST};
 }

@@ -31,18 +31,11 @@ extern Coder bf_join_coder(Oid operator, Oid collation, JoinSide side);
 extern Coder bf_stored_coder(Oid type);
 
 static inline uint64
-bf_integer_code(int16 type_length, Datum value)
-{
-	return type_length == 8	  ? DatumGetInt64(value)
-		   : type_length == 4 ? DatumGetInt32(value)
-							  : DatumGetInt16(value);
-}
-
-static inline uint64
 bf_code(const Coder *coder, Datum value)
 {
-	return coder->hasher != NULL ? bf_key_hash(coder->hasher, value)
-								 : bf_integer_code(coder->type_length, value);
+	return coder->hasher != NULL
+			   ? bf_key_hash(coder->hasher, value)
+			   : (uint64) bf_integer_value(coder->type_length, value);
 }
 
 /* A key of several columns is coded as a stored filter hashes a row. */

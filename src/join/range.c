@@ -51,8 +51,8 @@ convert_constant(const Const *constant, Oid column_type, int64 *value,
 									  type == TIMESTAMPTZOID);
 	if (*is_exact)
 	{
-		*value = (int64) bf_integer_code((int16) constant->constlen,
-										 constant->constvalue);
+		*value =
+			bf_integer_value((int16) constant->constlen, constant->constvalue);
 		return true;
 	}
 

@@ -10,13 +10,11 @@
 #include "join/scan.h"
 #include "join/wrapper.h"
 
-static void
-rows_begin(CustomScanState *node, EState *estate, int eflags)
+typedef struct RowScanState
 {
-	bf_wrapper_begin(node, estate, eflags);
-	bf_scan_begin((BloomScanState *) node,
-				  ExecGetResultType(outerPlanState(node)));
-}
+	BloomScanState scan;
+	int64 rows_to_skip; /* while all its probes are paused */
+} RowScanState;
 
 static bool
 read_slot(const ProbePart *part, const void *slot, int nrows, Datum *values,
@@ -41,17 +39,50 @@ may_match(BloomScanState *scan, TupleTableSlot *slot)
 	return true;
 }
 
+/* Takes the rows that every probe would skip off their pauses, all at once. */
+static int64
+take_common_pause(BloomScanState *scan)
+{
+	int64 nrows = PG_INT64_MAX;
+
+	for (int i = 0; i < scan->nprobes; i++)
+		nrows = Min(nrows, scan->probes[i]->rows_to_skip);
+	for (int i = 0; i < scan->nprobes; i++)
+		scan->probes[i]->rows_to_skip -= nrows;
+	return nrows;
+}
+
+static pg_noinline TupleTableSlot *
+next_survivor(RowScanState *state)
+{
+	TupleTableSlot *slot = ExecProcNode(outerPlanState(state));
+
+	while (!TupIsNull(slot) && !may_match(&state->scan, slot))
+	{
+		InstrCountFiltered2(state, 1);
+		slot = ExecProcNode(outerPlanState(state));
+	}
+	state->rows_to_skip = take_common_pause(&state->scan);
+	return slot;
+}
+
 static TupleTableSlot *
 rows_next(CustomScanState *node)
 {
-	for (;;)
-	{
-		TupleTableSlot *slot = ExecProcNode(outerPlanState(node));
+	RowScanState *state = (RowScanState *) node;
 
-		if (TupIsNull(slot) || may_match((BloomScanState *) node, slot))
-			return slot;
-		InstrCountFiltered2(node, 1);
-	}
+	if (state->rows_to_skip == 0)
+		return next_survivor(state);
+	state->rows_to_skip--;
+	return ExecProcNode(outerPlanState(node));
+}
+
+static void
+rows_begin(CustomScanState *node, EState *estate, int eflags)
+{
+	bf_wrapper_begin(node, estate, eflags);
+	bf_scan_begin((BloomScanState *) node,
+				  ExecGetResultType(outerPlanState(node)));
 }
 
 static const CustomExecMethods exec_methods = {
@@ -70,7 +101,7 @@ static const CustomExecMethods exec_methods = {
 Node *
 bf_create_row_scan(void)
 {
-	BloomScanState *scan = palloc0(sizeof(BloomScanState));
+	BloomScanState *scan = palloc0(sizeof(RowScanState));
 
 	NodeSetTag(scan, T_CustomScanState);
 	scan->node.methods = &exec_methods;

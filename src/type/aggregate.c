@@ -6,6 +6,7 @@
 
 #include "utils/memutils.h"
 
+#include "filter/hash.h"
 #include "type/builder.h"
 #include "type/key.h"
 #include "type/parameters.h"
@@ -98,19 +99,20 @@ first_row(FunctionCallInfo fcinfo, BfKind kind)
 
 	if (site->hasher == NULL)
 		site->hasher = bf_argument_hasher(fcinfo, KEY_ARGNO);
+
 	return builder;
 }
 
-static inline Datum
-add_row(FunctionCallInfo fcinfo, BfKind kind)
+static pg_noinline Datum
+add_any_row(FunctionCallInfo fcinfo, BfKind kind)
 {
 	Builder *builder = (Builder *) PG_GETARG_POINTER(0);
 	KeyHasher *hasher;
 	uint64 hash;
 
-	if (unlikely(PG_ARGISNULL(0)))
+	if (PG_ARGISNULL(0))
 		builder = first_row(fcinfo, kind);
-	else if (unlikely(!parameters_are_unchanged(fcinfo, builder)))
+	else if (!parameters_are_unchanged(fcinfo, builder))
 		require_same_parameters(builder, read_parameters(fcinfo, kind));
 	if (PG_ARGISNULL(KEY_ARGNO))
 		PG_RETURN_POINTER(builder);
@@ -120,7 +122,24 @@ add_row(FunctionCallInfo fcinfo, BfKind kind)
 	if (unlikely(!bf_signature_equal(builder->signature, hasher->signature)))
 		bf_adopt_key_class(&builder->signature, hasher->signature,
 						   GetMemoryChunkContext(builder));
+	builder->integer_length = hasher->integer_length;
 	bf_builder_add(builder, hash);
+	PG_RETURN_POINTER(builder);
+}
+
+/* The usual row, another integer that fits the bag, needs no call at all. */
+static pg_attribute_always_inline Datum
+add_row(FunctionCallInfo fcinfo, BfKind kind)
+{
+	Builder *builder = (Builder *) PG_GETARG_POINTER(0);
+
+	if (PG_ARGISNULL(0) || builder->integer_length == 0 ||
+		PG_ARGISNULL(KEY_ARGNO) ||
+		builder->bag.count == builder->bag.capacity ||
+		!parameters_are_unchanged(fcinfo, builder))
+		return add_any_row(fcinfo, kind);
+	builder->bag.hashes[builder->bag.count++] = bf_hash_word(
+		bf_integer_value(builder->integer_length, PG_GETARG_DATUM(KEY_ARGNO)));
 	PG_RETURN_POINTER(builder);
 }
 

@@ -65,7 +65,10 @@ bf_bloomkey_hasher(void)
 {
 	KeyHasher *hasher = palloc(sizeof(KeyHasher));
 
-	*hasher = (KeyHasher){hash_bloomkey, bf_no_keys, true, true};
+	*hasher = (KeyHasher){.hash = hash_bloomkey,
+						  .signature = bf_no_keys,
+						  .varies = true,
+						  .anonymous = true};
 	return hasher;
 }
 

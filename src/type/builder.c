@@ -32,11 +32,10 @@ bf_builder_create(MemoryContext context, BuilderParameters parameters,
 				  Spool *spool)
 {
 	MemoryContext caller = MemoryContextSwitchTo(context);
-	Builder *builder = palloc(sizeof(Builder));
+	Builder *builder = palloc0(sizeof(Builder));
 
 	builder->parameters = parameters;
 	builder->signature = bf_no_keys;
-	builder->value = NULL;
 	bf_bag_init(&builder->bag, INITIAL_HASHES,
 				parameters.kind == BF_KIND_COUNTERS ? BF_COUNTER_MAX : 1,
 				is_fixed(builder) ? NULL : spool);

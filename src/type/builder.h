@@ -23,6 +23,7 @@ typedef struct Builder
 {
 	BuilderParameters parameters;
 	BfSignature signature;
+	int16 integer_length; /* that of its hasher, once it has a key */
 	HashBag bag;
 	bytea *value; /* a fixed builder's filter, once made */
 } Builder;

@@ -28,7 +28,18 @@ struct KeyHasher
 
 	/* The type alone does not give the class: a record, or a bloomkey. */
 	bool anonymous;
+
+	/* If not 0, the hash is bf_hash_word() of an integer of so many bytes. */
+	int16 integer_length;
 };
+
+static inline int64
+bf_integer_value(int16 length, Datum value)
+{
+	return length == 8	 ? DatumGetInt64(value)
+		   : length == 4 ? DatumGetInt32(value)
+						 : DatumGetInt16(value);
+}
 
 /* Allocates in the current context.  Raises an error if the type is no key. */
 extern KeyHasher *bf_key_hasher(Oid type, Oid collation);

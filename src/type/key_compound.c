@@ -238,7 +238,10 @@ new_row(int depth)
 	RowHasher *row = palloc0(sizeof(RowHasher));
 
 	check_limits(depth < BF_MAX_NESTING);
-	row->base = (KeyHasher){hash_row, bf_no_keys, true, true};
+	row->base = (KeyHasher){.hash = hash_row,
+							.signature = bf_no_keys,
+							.varies = true,
+							.anonymous = true};
 	row->depth = depth;
 	return row;
 }

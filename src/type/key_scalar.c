@@ -54,14 +54,49 @@ hash_boolean(KeyHasher *hasher, Datum value)
 	return bf_hash_word(DatumGetBool(value));
 }
 
+/*
+ * Reads a whole number of up to 16 digits from numeric's short form, which
+ * pg_upgrade has frozen: a header with the sign and the weight, and then digits
+ * of base 10000 without trailing zeros.
+ */
+static bool
+read_whole_numeric(const struct varlena *numeric, int64 *whole)
+{
+	const uint16 form_mask = 0xC000;
+	const uint16 short_form = 0x8000;
+	const uint16 negative = 0x2000;
+	const uint16 weight_mask = 0x007F; /* signed */
+	uint16 words[1 + 4] = {0};
+	size_t size = VARSIZE_ANY_EXHDR(numeric);
+	size_t weight;
+
+	if (size > sizeof(words))
+		return false;
+	memcpy(words, VARDATA_ANY(numeric), size);
+	weight = words[0] & weight_mask;
+	if ((words[0] & form_mask) != short_form || weight + 2 > lengthof(words) ||
+		weight + 2 < size / sizeof(uint16))
+		return false;
+	*whole = 0;
+	for (size_t i = 0; i <= weight; i++)
+		*whole = *whole * 10000 + words[1 + i];
+	if (words[0] & negative)
+		*whole = -*whole;
+	return true;
+}
+
 /* A value that a bigint can hold hashes as one, and any other as its digits. */
 uint64
 bf_hash_numeric(Datum value)
 {
-	char *digits = numeric_normalize(DatumGetNumeric(value));
+	struct varlena *numeric = PG_DETOAST_DATUM_PACKED(value);
+	char *digits;
 	char *end;
-	long long whole;
+	int64 whole;
 
+	if (read_whole_numeric(numeric, &whole))
+		return bf_hash_word(whole);
+	digits = numeric_normalize(DatumGetNumeric(PointerGetDatum(numeric)));
 	errno = 0;
 	whole = strtoll(digits, &end, 10);
 	if (*end == '\0' && errno == 0)
@@ -274,6 +309,9 @@ bf_scalar_hasher(Oid type, Oid collation)
 			check_collation(collation);
 		hasher = palloc0(sizeof(KeyHasher));
 		hasher->hash = scalar->hash;
+		if (scalar->hash == hash_int2 || scalar->hash == hash_int4 ||
+			scalar->hash == hash_int8)
+			hasher->integer_length = get_typlen(type);
 		hasher->signature = (BfSignature){&scalar->key_class, 1};
 		return hasher;
 	}

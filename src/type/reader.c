@@ -25,6 +25,9 @@
 /* Reading so many bytes of a whole value costs about as much as one slice. */
 #define SLICE_COST_BYTES ((size_t) 12 * 1024)
 
+/* Enough for all but very wide keys, and well within one TOAST chunk. */
+#define USUAL_HEADER_SIZE 512
+
 typedef struct StoredFilter
 {
 	size_t size;   /* detoasted, without the varlena header */
@@ -61,6 +64,8 @@ struct FilterReader
 	size_t budget;
 	StoredFilter *current;
 	bytea *current_whole; /* if it did not fit the budget */
+	bool has_view;
+	BfFilter view; /* of the current filter, once that is whole */
 };
 
 FilterReader *
@@ -99,6 +104,7 @@ release_current(FilterReader *reader)
 		pfree(reader->current_whole);
 	reader->current_whole = NULL;
 	reader->current = NULL;
+	reader->has_view = false;
 	if (stored == NULL)
 		return;
 	if (!stored->is_kept)
@@ -187,9 +193,17 @@ view_header(const StoredFilter *stored, const bytea *prefix, BfFilter *filter)
 static void
 read_header(FilterReader *reader, StoredFilter *stored, bytea *datum)
 {
-	bytea *slice = detoast_attr_slice(datum, 0, BF_MAX_HEADER_SIZE);
+	bytea *slice = detoast_attr_slice(datum, 0, USUAL_HEADER_SIZE);
 	BfFilter filter;
 	size_t size;
+
+	if (bf_read_header((const uint8 *) VARDATA(slice),
+					   VARSIZE(slice) - VARHDRSZ, stored->size,
+					   &filter) == BF_BAD_LENGTH)
+	{
+		pfree(slice);
+		slice = detoast_attr_slice(datum, 0, BF_MAX_HEADER_SIZE);
+	}
 
 	view_header(stored, slice, &filter);
 	size = VARHDRSZ + bf_header_size(&filter);
@@ -247,37 +261,47 @@ count_in_slices(FilterReader *reader, StoredFilter *stored, bytea *datum,
 	return count;
 }
 
-/* Returns the whole value, or NULL if it is better read in slices. */
-static const bytea *
-whole_if_worthwhile(FilterReader *reader, bytea *datum)
+static unsigned
+count_in_view(const BfFilter *filter, BfSignature key_class, uint64 hash)
+{
+	bf_check_key_class(filter->signature, key_class);
+	return bf_count(filter, hash);
+}
+
+static unsigned
+count_in_toasted(FilterReader *reader, bytea *datum, BfSignature key_class,
+				 uint64 hash)
 {
 	StoredFilter *stored = is_datum_of(reader->current, datum)
 							   ? reader->current
 							   : switch_to(reader, datum);
 
-	if (!stored->is_whole && reader->current_whole == NULL &&
-		(is_compressed(datum) ||
-		 stored->size <= stored->slice_cost + 2 * SLICE_COST_BYTES))
-		read_whole(reader, stored, datum);
-	return stored->is_whole ? stored->prefix : reader->current_whole;
+	if (!reader->has_view)
+	{
+		if (!stored->is_whole)
+		{
+			if (!is_compressed(datum) &&
+				stored->size > stored->slice_cost + 2 * SLICE_COST_BYTES)
+				return count_in_slices(reader, stored, datum, key_class, hash);
+			read_whole(reader, stored, datum);
+		}
+		bf_value_view(stored->is_whole ? stored->prefix : reader->current_whole,
+					  &reader->view);
+		reader->has_view = true;
+	}
+	return count_in_view(&reader->view, key_class, hash);
 }
 
 unsigned
 bf_reader_count(FilterReader *reader, Datum datum, BfSignature key_class,
 				uint64 hash)
 {
-	bytea *given = (bytea *) DatumGetPointer(datum);
-	const bytea *whole = given;
+	bytea *value = (bytea *) DatumGetPointer(datum);
 	BfFilter filter;
 
-	if (VARATT_IS_EXTERNAL_ONDISK(given) || VARATT_IS_COMPRESSED(given))
-		whole = whole_if_worthwhile(reader, given);
-	else if (VARATT_IS_EXTERNAL(given))
-		whole = detoast_attr(given);
-	if (whole == NULL)
-		return count_in_slices(reader, reader->current, given, key_class, hash);
-
-	bf_value_view(whole, &filter);
-	bf_check_key_class(filter.signature, key_class);
-	return bf_count(&filter, hash);
+	if (VARATT_IS_EXTERNAL_ONDISK(value) || VARATT_IS_COMPRESSED(value))
+		return count_in_toasted(reader, value, key_class, hash);
+	bf_value_view(VARATT_IS_EXTERNAL(value) ? detoast_attr(value) : value,
+				  &filter);
+	return count_in_view(&filter, key_class, hash);
 }
