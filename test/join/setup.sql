@@ -1,5 +1,5 @@
--- The start of each pg_regress test of joins: the helpers, and a small star.
-\ir helpers.sql
+-- The start of each pg_regress test of joins: the functions, and a small star.
+\ir functions.sql
 
 -- Ten rows for each k from 0 to 499, but for a few NULLs.
 CREATE TABLE fact AS

@@ -1,13 +1,13 @@
-# A server with the library preloaded and the functions of test/join/helpers.sql.
+# A server with the library preloaded and the functions of test/join/functions.sql.
 package JoinServer;
 
 use strict;
 use warnings;
 
-use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
+use TestServer qw(start_bare_server);
 
-# Every session gets the settings that helpers.sql makes for its own.
+# Every session gets the settings that functions.sql makes for its own.
 my $SETTINGS = <<'CONF';
 shared_preload_libraries = bloomfilter
 search_path = 'join_test, public'
@@ -16,20 +16,14 @@ enable_mergejoin = off
 enable_nestloop = off
 max_parallel_workers_per_gather = 0
 jit = off
-autovacuum = off
-max_prepared_transactions = 1
-log_statement = none
 CONF
 
 sub start
 {
-	my ($name, %options) = @_;
-	my $node = PostgreSQL::Test::Cluster->new($name);
+	my ($name, @settings) = @_;
+	my $node = start_bare_server($name, $SETTINGS, @settings);
 
-	$node->init(extra => [ '--encoding=UTF8', '--no-locale' ], %options);
-	$node->append_conf('postgresql.conf', $SETTINGS);
-	$node->start;
-	$node->safe_psql('postgres', slurp_file('test/join/helpers.sql'));
+	$node->safe_psql('postgres', slurp_file('test/join/functions.sql'));
 	return $node;
 }
 

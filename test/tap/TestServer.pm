@@ -1,4 +1,4 @@
-# Throw-away servers that have the extension, on private sockets.
+# Throw-away servers, on private sockets.
 package TestServer;
 
 use strict;
@@ -7,11 +7,10 @@ use warnings;
 use Exporter 'import';
 use PostgreSQL::Test::Cluster;
 
-our @EXPORT_OK = qw(start_server create_database);
+our @EXPORT_OK = qw(start_bare_server start_server create_database);
 
-# Starts a UTF-8 server with these lines added to its configuration, and with
-# the extension in its database "postgres".
-sub start_server
+# Starts a UTF-8 server with these lines added to its configuration.
+sub start_bare_server
 {
 	my ($name, @settings) = @_;
 	my $node = PostgreSQL::Test::Cluster->new($name);
@@ -20,6 +19,15 @@ sub start_server
 	$node->append_conf('postgresql.conf',
 		join("\n", 'log_statement = none', 'autovacuum = off', @settings));
 	$node->start;
+	return $node;
+}
+
+# The same, with the extension in its database "postgres".
+sub start_server
+{
+	my ($name, @settings) = @_;
+	my $node = start_bare_server($name, @settings);
+
 	$node->safe_psql('postgres', 'CREATE EXTENSION bloomfilter');
 	return $node;
 }

@@ -27,7 +27,12 @@ my @tables = (
 	{ name => 'small', rows => 80 },
 	{ name => 'tiny', rows => 12 });
 
-my $node = JoinServer::start('differential');
+my $node = JoinServer::start('differential', <<'CONF');
+min_parallel_table_scan_size = 0
+min_parallel_index_scan_size = 0
+parallel_setup_cost = 0
+parallel_tuple_cost = 0
+CONF
 my $icu = JoinServer::has_icu($node);
 my @families = RandomTables::families($icu);
 my (%run, %filtered, @failures);
@@ -75,14 +80,6 @@ sub run_cases
 	}
 	return;
 }
-
-$node->append_conf('postgresql.conf', <<'CONF');
-min_parallel_table_scan_size = 0
-min_parallel_index_scan_size = 0
-parallel_setup_cost = 0
-parallel_tuple_cost = 0
-CONF
-$node->restart;
 
 # A query that fails on the stock server tests nothing, so it is a problem too.
 run_script(RandomTables::prelude($icu) . <<'SQL');

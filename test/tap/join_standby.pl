@@ -7,7 +7,8 @@ use JoinServer;
 use PostgreSQL::Test::Cluster;
 use Test::More;
 
-my $primary = JoinServer::start('primary', allows_streaming => 1);
+my $primary = JoinServer::start('primary',
+	'wal_level = replica', 'max_wal_senders = 5', 'max_prepared_transactions = 1');
 
 $primary->safe_psql('postgres', <<'SQL');
 CREATE EXTENSION bloomfilter;
