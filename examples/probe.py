@@ -6,6 +6,7 @@ or its text form.  Keys come one to a line, in UTF-8: numbers, text, UUIDs, or
 bytea in hexadecimal.  doc/format.md specifies all that is done here.
 """
 
+import re
 import struct
 import sys
 from codecs import BOM_UTF8
@@ -37,7 +38,8 @@ def hash_number(key: str) -> int:
 
 
 def from_hex(text: str) -> bytes:
-    return bytes.fromhex(text.strip().lower().removeprefix("\\x"))
+    """Takes \\x and digits.  COPY doubles the backslash."""
+    return bytes.fromhex(re.sub(r"^\s*\\{1,2}[xX]", "", text))
 
 
 CLASSES: dict[bytes, tuple[str, Callable[[str], int]]] = {
@@ -106,6 +108,8 @@ class Filter:
         try:
             draw = hash_key(key)
         except (ValueError, ArithmeticError):
+            if not key.strip():  # a blank line among numbers or UUIDs
+                return False
             raise ValueError(f"{key!r} is not a {name} key") from None
         return any(all(layer.values(draw)) for layer in self.layers)
 
@@ -113,7 +117,7 @@ class Filter:
 def read_filter(path: Path) -> Filter:
     data = path.read_bytes()
     text = data.removeprefix(BOM_UTF8).lstrip()
-    if text.startswith((b"\\x", b"\\X")):
+    if text.startswith(b"\\"):
         data = from_hex(text.decode())
     return Filter(data)
 
