@@ -80,6 +80,7 @@ SELECT bloom_union_agg(f) @> 1 AS union, bloom_intersection_agg(f) @> 1 AS inter
 
 -- Errors say what to do, and leave a stored value as it was.
 UPDATE days SET f = f & bloom_empty(100, 0.01) WHERE day = 0;
+UPDATE days SET f = f & bloom_classic(512, 1) WHERE day = 0;
 UPDATE days SET f = f & (f | bloom_empty(100, 0.01)) WHERE day = 0;
 UPDATE days SET f = f | bloom_add(bloom_empty(20000, 0.01), 'a') WHERE day = 0;
 \echo :LAST_ERROR_SQLSTATE

@@ -18,14 +18,16 @@ static char *
 describe_shape(const BfFilter *filter)
 {
 	const BfLayer *layer = &filter->layers[0];
+	int nhashes;
 
 	if (filter->nlayers != 1)
 		return psprintf("%d layers", filter->nlayers);
-	return psprintf("%llu %s with %d hashes in %d blocks",
+	nhashes = layer->blocks_per_key * layer->cells_per_block;
+	return psprintf("%llu %s with %d %s in %d %s",
 					(unsigned long long) layer->nblocks * BF_BLOCK_CELLS,
-					filter->kind == BF_KIND_BITS ? "bits" : "counters",
-					layer->blocks_per_key * layer->cells_per_block,
-					layer->blocks_per_key);
+					filter->kind == BF_KIND_BITS ? "bits" : "counters", nhashes,
+					nhashes == 1 ? "hash" : "hashes", layer->blocks_per_key,
+					layer->blocks_per_key == 1 ? "block" : "blocks");
 }
 
 static void
