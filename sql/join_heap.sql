@@ -88,6 +88,41 @@ UPDATE churned SET k = 25 WHERE id % 100 = 1;
 SELECT * FROM compare('SELECT count(*), sum(id) FROM churned JOIN dim USING (k)');
 ROLLBACK;
 
+-- Many pages, on each of which the rows of several transactions alternate:
+-- frozen, committed, aborted, updated, deleted, locked and still in progress.
+CREATE TABLE layered (id int, k int, round int) WITH (autovacuum_enabled = off);
+INSERT INTO layered SELECT id, k, 0 FROM fact;
+VACUUM (FREEZE, ANALYZE) layered;
+DO $$
+BEGIN
+	FOR i IN 1..600 LOOP
+		INSERT INTO layered SELECT 5000 + i * 20 + n, n * 5, i FROM generate_series(1, 20) n;
+		IF i % 3 = 0 THEN ROLLBACK; ELSE COMMIT; END IF;
+	END LOOP;
+END $$;
+UPDATE layered SET k = k + 5 WHERE id > 2000 AND id % 7 = 0;
+DELETE FROM layered WHERE id > 2000 AND id % 11 = 0 OR id BETWEEN 8000 AND 9500;
+BEGIN;
+DELETE FROM layered WHERE id > 2000 AND id % 13 = 0;
+ROLLBACK;
+\set query 'SELECT count(*), sum(id), sum(round) FROM layered JOIN dim USING (k)'
+SELECT * FROM compare(:'query');
+BEGIN;
+DECLARE earlier CURSOR FOR :query;
+SELECT count(*) FROM (SELECT FROM layered WHERE id > 2000 AND id % 17 = 0 FOR SHARE) locked;
+UPDATE layered SET k = 25 WHERE id > 2000 AND id % 19 = 0;
+SAVEPOINT undone;
+UPDATE layered SET k = 50 WHERE id > 2000 AND id % 23 = 0;
+ROLLBACK TO undone;
+DELETE FROM layered WHERE id > 2000 AND id % 29 = 0;
+SELECT * FROM compare(:'query');
+FETCH earlier;
+CALL go_parallel();
+SELECT * FROM compare(:'query');
+SELECT count(*) FROM nodes(:'query') n
+WHERE n ->> 'Alias' = 'layered' AND n ->> 'Parallel Aware' = 'true';
+ROLLBACK;
+
 -- Pages that hold as many rows as a page can, and a table with none.
 CREATE TABLE narrow ();
 INSERT INTO narrow SELECT FROM generate_series(1, 1000);
