@@ -98,6 +98,28 @@ SELECT answer FROM compare($$
 	SELECT count(*) FROM (SELECT r.k FROM raw r JOIN mid m ON m.k = r.id OFFSET 0) r
 	JOIN dim d ON r.k #=# d.k::text$$);
 
+-- Nor is one that an array, a row or a range calls for its elements.
+CREATE TYPE size AS ENUM ('small', 'large', 'junk');
+CREATE FUNCTION same_label(a size, b size) RETURNS bool LANGUAGE sql IMMUTABLE STRICT RETURN enum_eq(a, b);
+CREATE FUNCTION hash_label(a size) RETURNS int LANGUAGE sql IMMUTABLE STRICT RETURN 1 / (a::text <> 'junk')::int;
+CREATE OPERATOR ==# (FUNCTION = same_label, LEFTARG = size, RIGHTARG = size, HASHES);
+CREATE FUNCTION order_label(a size, b size) RETURNS int LANGUAGE sql IMMUTABLE STRICT RETURN enum_cmp(a, b);
+CREATE OPERATOR CLASS label_ops DEFAULT FOR TYPE size USING btree AS OPERATOR 3 ==#, FUNCTION 1 order_label(size, size);
+CREATE OPERATOR CLASS label_ops DEFAULT FOR TYPE size USING hash AS OPERATOR 1 ==#, FUNCTION 1 hash_label(size);
+CREATE TYPE sized AS (n int, s size);
+CREATE TYPE sizes AS RANGE (SUBTYPE = size, MULTIRANGE_TYPE_NAME = multisizes);
+CREATE DOMAIN sized_list AS sized[];
+CREATE TABLE boxes AS
+SELECT id, ARRAY[s] AS list, (1, s)::sized AS pair, sizes(s, s, '[]') AS span,
+	   multisizes(sizes(s, s, '[]')) AS spans, ARRAY[(1, s)::sized]::sized_list AS nested,
+	   (id, 0, 0, 'plain')::fact AS plain
+FROM generate_series(1, 200) id, CAST(CASE WHEN id % 2 = 1 THEN 'small' ELSE 'junk' END AS size) s;
+CREATE TABLE box AS SELECT * FROM boxes WHERE id = 1;
+ANALYZE boxes (id), box (id);
+SELECT key, c.*
+FROM unnest('{list,pair,span,spans,nested,plain}'::text[]) key,
+	 compare(format('SELECT count(*) FROM boxes a JOIN box b USING (%I) WHERE a.id %% 2 <> 0', key)) c;
+
 -- The join computes no more of a build row's keys after one that is NULL.
 SELECT answer FROM compare('SELECT count(*) FROM fact f JOIN dim d ON f.k = d.k AND f.j = 100 / (5 - d.g)');
 

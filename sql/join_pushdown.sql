@@ -80,7 +80,7 @@ SELECT answer FROM compare('SELECT * FROM raw r JOIN dim d ON r.k::int = d.k WHE
 SELECT * FROM compare('SELECT * FROM fact f JOIN dim d ON d.j = f.j JOIN mid m ON m.k = d.k WHERE m.j < 10');
 
 -- But an empty probe side still spares it a build side that would fail.
-CREATE TABLE zeros AS SELECT i AS k, 0 AS zero FROM generate_series(1, 30000) i;
+CREATE TABLE zeros WITH (autovacuum_enabled = off) AS SELECT i AS k, 0 AS zero FROM generate_series(1, 30000) i;
 CREATE INDEX ON zeros (k);
 CREATE TABLE emptied WITH (autovacuum_enabled = off) AS SELECT * FROM fact WHERE id <= 1500;
 ANALYZE zeros, emptied;
@@ -93,6 +93,63 @@ SELECT count(*) FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k)
 EXECUTE by_index (0);
 RESET random_page_cost;
 RESET plan_cache_mode;
+
+-- The failure may be in a hash function, or in a comparison of arrays.
+CREATE FUNCTION same(a int, b int) RETURNS bool LANGUAGE internal IMMUTABLE STRICT AS 'int4eq';
+CREATE FUNCTION hash_nonzero(a int) RETURNS int LANGUAGE sql IMMUTABLE STRICT RETURN hashint4(a * a / a);
+CREATE OPERATOR === (FUNCTION = same, LEFTARG = int, RIGHTARG = int, COMMUTATOR = ===, HASHES, JOIN = eqjoinsel);
+CREATE OPERATOR CLASS nonzero_ops FOR TYPE int USING hash AS OPERATOR 1 ===, FUNCTION 1 hash_nonzero(int);
+SELECT * FROM compare($$
+	SELECT * FROM (SELECT * FROM emptied ORDER BY j) e
+	JOIN zeros z ON z.k = e.k AND z.zero === e.j WHERE coalesce(z.k, 0) = 5$$);
+ALTER TABLE zeros ADD docs json[] DEFAULT '{1}';
+SELECT * FROM compare($$
+	SELECT * FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k) WHERE docs = '{1}'$$);
+
+-- Or in pruning, which from PostgreSQL 17 on may keep a condition that the
+-- partitions drop as always true.
+CREATE TABLE halves (k int, zero int) PARTITION BY LIST (zero);
+CREATE TABLE half_a PARTITION OF halves (k NOT NULL, zero NOT NULL) FOR VALUES IN (0);
+CREATE TABLE half_b PARTITION OF halves (k NOT NULL, zero NOT NULL) FOR VALUES IN (1);
+INSERT INTO halves SELECT k, k % 2 FROM zeros;
+ANALYZE halves;
+SELECT answer FROM compare($$
+	SELECT * FROM (SELECT * FROM emptied ORDER BY j) e JOIN halves h USING (k)
+	WHERE h.k <= 100 AND (zero IS NOT NULL OR zero = (SELECT 1 / min(zero) FROM zeros))$$);
+
+-- A filter never makes a scan go on to rows that it would not have read: past
+-- the last group that is wanted, or the end of a merge join.
+CREATE TABLE long AS SELECT i AS k, i AS j, i::text::xid AS x, i::money AS price FROM generate_series(1, 20000) i;
+CREATE UNIQUE INDEX ON long (k);
+CREATE TABLE few AS SELECT * FROM long WHERE k <= 3;
+CREATE TABLE last AS SELECT * FROM long WHERE k = 9000;
+ANALYZE long, few, last;
+CREATE VIEW mined AS SELECT * FROM long WHERE 1 / (j - 9000) < 5;
+SET enable_hashagg = off;
+SELECT * FROM compare($$
+	SELECT k FROM (SELECT k, count(*) FROM mined GROUP BY k ORDER BY k) s
+	JOIN (TABLE few UNION ALL TABLE last) f USING (k) LIMIT 3$$);
+RESET enable_hashagg;
+SET enable_mergejoin = on;
+SELECT * FROM compare($$
+	SELECT x FROM (SELECT m.x FROM mined m JOIN dim USING (k) WHERE dim.k < 500 OFFSET 0) s
+	JOIN last USING (x)$$);
+SET enable_mergejoin = off;
+
+-- Nor past the one match of a nested loop.  Money cannot be hashed.
+CREATE UNIQUE INDEX ON long (price);
+SET enable_indexscan = off;
+SET enable_bitmapscan = off;
+SELECT * FROM compare($$
+	SELECT l.k FROM (SELECT m.x FROM few f JOIN mined m USING (price) WHERE f.j = 2 OFFSET 0) s
+	RIGHT JOIN last l USING (x)$$);
+RESET enable_indexscan;
+RESET enable_bitmapscan;
+
+-- Nor while a lower join has yet to find that its build side is empty.
+SELECT * FROM compare($$
+	SELECT l.k FROM (SELECT m.j FROM mined m JOIN emptied e ON e.k = m.j OFFSET 0) s
+	RIGHT JOIN last l USING (j)$$);
 
 -- Into each arm of UNION ALL, by the position of the column.
 SELECT * FROM compare($$

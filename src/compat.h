@@ -45,10 +45,12 @@
 #if PG_VERSION_NUM >= 180000
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
+#define bf_prunes_at_run_time(append) ((append)->part_prune_index >= 0)
 #define bf_is_semi_join(type) ((type) == JOIN_SEMI || (type) == JOIN_RIGHT_SEMI)
 #define BF_MODULE_MAGIC                                                        \
 	PG_MODULE_MAGIC_EXT(.name = "bloomfilter", .version = BLOOMFILTER_VERSION)
 #else
+#define bf_prunes_at_run_time(append) ((append)->part_prune_info != NULL)
 #define bf_is_semi_join(type) ((type) == JOIN_SEMI)
 #define BF_MODULE_MAGIC PG_MODULE_MAGIC
 #endif

@@ -9,13 +9,17 @@
 #include "access/transam.h"
 #include "catalog/pg_language.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
+#include "utils/typcache.h"
 
+#include "compat.h"
 #include "join/hazards.h"
 #include "join/plan_tree.h"
 
@@ -128,7 +132,17 @@ bf_plan_is_volatile(Plan *plan)
 static bool
 is_builtin_comparison(const OpExpr *operation)
 {
+	Oid type;
+	Oid right_type;
+
 	if (operation->opno >= FirstNormalObjectId)
+		return false;
+
+	/* A container calls its elements' functions, and text needs a collation. */
+	op_input_types(operation->opno, &type, &right_type);
+	if (!OidIsValid(type) ||
+		(get_typtype(type) == TYPTYPE_PSEUDO && type != ANYENUMOID) ||
+		(type_is_collatable(type) && !OidIsValid(operation->inputcollid)))
 		return false;
 	switch (get_oprrest(operation->opno))
 	{
@@ -196,6 +210,9 @@ bf_node_may_fail(Plan *plan)
 static bool
 subtree_may_fail(Plan **link, void *context)
 {
+	/* Pruning may evaluate a condition that the partitions have dropped. */
+	if (IsA(*link, Append) && bf_prunes_at_run_time((Append *) *link))
+		return true;
 	switch (nodeTag(*link))
 	{
 		case T_Append:
@@ -222,20 +239,64 @@ bf_plan_may_fail(Plan *plan)
 	return subtree_may_fail(&plan, NULL);
 }
 
-/* One written in SQL may be partial, and would be too slow to gain anyway. */
-bool
-bf_hashes_any_value(Oid operator)
+static bool function_hashes_any_value(Oid function, Oid type);
+
+static bool
+type_hashes_any_value(Oid type)
 {
-	Oid function;
+	Oid function = lookup_type_cache(type, TYPECACHE_HASH_PROC)->hash_proc;
+
+	return OidIsValid(function) && function_hashes_any_value(function, type);
+}
+
+static bool
+fields_hash_any_value(Oid type)
+{
+	TupleDesc fields = lookup_rowtype_tupdesc(type, -1);
+	bool result = true;
+
+	for (int i = 0; result && i < fields->natts; i++)
+		result = TupleDescAttr(fields, i)->attisdropped ||
+				 type_hashes_any_value(TupleDescAttr(fields, i)->atttypid);
+	ReleaseTupleDesc(fields);
+	return result;
+}
+
+/* One written in SQL may be partial, and would be too slow to gain anyway. */
+static bool
+function_hashes_any_value(Oid function, Oid type)
+{
 	HeapTuple tuple;
 	Oid language;
 
-	if (!get_op_hash_functions(operator, & function, NULL))
-		return false;
+	check_stack_depth();
+	type = getBaseType(type);
+	switch (function)
+	{
+		case F_HASH_ARRAY:
+			return type_hashes_any_value(get_element_type(type));
+		case F_HASH_RANGE:
+			return type_hashes_any_value(get_range_subtype(type));
+		case F_HASH_MULTIRANGE:
+			return type_hashes_any_value(get_multirange_range(type));
+		case F_HASH_RECORD:
+			return type != RECORDOID && fields_hash_any_value(type);
+		default:
+			break;
+	}
 	tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for function %u", function);
 	language = ((Form_pg_proc) GETSTRUCT(tuple))->prolang;
 	ReleaseSysCache(tuple);
 	return language == INTERNALlanguageId || language == ClanguageId;
+}
+
+bool
+bf_hashes_any_value(Oid opno, Oid type)
+{
+	Oid function;
+
+	return get_op_hash_functions(opno, &function, NULL) &&
+		   function_hashes_any_value(function, type);
 }

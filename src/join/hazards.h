@@ -20,8 +20,7 @@ extern bool bf_expression_may_fail(Node *expression);
 /* The same for a node and all that are beneath it. */
 extern bool bf_plan_may_fail(Plan *plan);
 
-/* Is it safe to hash probe values that the quals might have kept from the join?
- */
-extern bool bf_hashes_any_value(Oid operator);
+/* Is it safe to hash probe values that the quals might keep from the join? */
+extern bool bf_hashes_any_value(Oid opno, Oid type);
 
 #endif /* BF_HAZARDS_H */

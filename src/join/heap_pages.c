@@ -5,8 +5,7 @@
  * Once rows are dropped in batches, a cached table's scan mostly waits for
  * memory: for the buffer mapping table, and then for the page.  But buffers are
  * handed out in order, so a table's next page is usually in one of the next few
- * buffers.  Looking there spares the first wait, and lets us overlap the
- *second.
+ * buffers.  Looking there spares the first wait and overlaps the second.
  */
 #include "postgres.h"
 
@@ -87,8 +86,7 @@ next_block(HeapScanDesc heap)
 	return block;
 }
 
-/* A pin by hint does not count as a use, so it is only for well-used buffers.
- */
+/* A pin by hint does not count as a use, so it is for well-used buffers. */
 static bool
 pin_by_hint(HeapScanDesc heap, BlockNumber block, Buffer hint)
 {

@@ -14,11 +14,12 @@
 #include "join/build.h"
 #include "join/join.h"
 #include "join/link.h"
+#include "join/plan_tree.h"
 #include "join/scan.h"
 
 typedef struct Linker
 {
-	List *joins;	   /* above the current node, that have a BloomBuild */
+	List *ancestors;   /* of the current node, the nearest last */
 	Bitmapset *linked; /* a subplan can be reached from several nodes */
 } Linker;
 
@@ -32,21 +33,37 @@ build_of(PlanState *join)
 	return outerPlanState(innerPlanState(join));
 }
 
+/* Climbs to the probe's join, and notes the joins that it must wait for. */
 static void
-link_scan(BloomScanState *scan, List *joins)
+link_probe(Probe *probe, List *ancestors)
+{
+	bool is_read_on_demand = true;
+
+	for (int i = list_length(ancestors) - 1; i >= 0; i--)
+	{
+		PlanState *node = list_nth(ancestors, i);
+
+		is_read_on_demand &= !bf_reads_all_first(node->plan);
+		if (!IsA(node, HashJoinState))
+			continue;
+		if (build_of(node)->plan->plan_node_id == probe->build_id)
+		{
+			bf_probe_link(probe, (BuildState *) build_of(node),
+						  (HashJoin *) node->plan);
+			return;
+		}
+		if (is_read_on_demand)
+			probe->lower_joins = lappend(probe->lower_joins, node);
+	}
+}
+
+static void
+link_scan(BloomScanState *scan, List *ancestors)
 {
 	for (int i = 0; i < scan->nprobes; i++)
 	{
-		ListCell *cell;
-
-		foreach(cell, joins)
-		{
-			PlanState *build = build_of(lfirst(cell));
-
-			if (build->plan->plan_node_id == scan->probes[i]->build_id)
-				bf_probe_link(scan->probes[i], (BuildState *) build,
-							  (HashJoin *) ((PlanState *) lfirst(cell))->plan);
-		}
+		if (scan->probes[i]->build_id >= 0)
+			link_probe(scan->probes[i], ancestors);
 	}
 }
 
@@ -54,28 +71,24 @@ static bool
 link_node(PlanState *node, void *context)
 {
 	Linker *linker = context;
-	bool supplies = IsA(node, HashJoinState) &&
-					bf_plan_is(build_of(node)->plan, &bf_build_methods);
 
 	if (bms_is_member(node->plan->plan_node_id, linker->linked))
 		return false;
 	linker->linked = bms_add_member(linker->linked, node->plan->plan_node_id);
 
-	if (supplies)
-	{
+	if (IsA(node, HashJoinState) &&
+		bf_plan_is(build_of(node)->plan, &bf_build_methods))
 		bf_build_link((BuildState *) build_of(node), (HashJoinState *) node);
-		linker->joins = lappend(linker->joins, node);
-	}
 
 	/*
 	 * A cached plan outlives a change of the setting.  Only the scans heed it,
 	 * since processes could disagree, and each must collect its part.
 	 */
 	if (bf_enable_join_filters && bf_plan_is(node->plan, &bf_scan_methods))
-		link_scan((BloomScanState *) node, linker->joins);
+		link_scan((BloomScanState *) node, linker->ancestors);
+	linker->ancestors = lappend(linker->ancestors, node);
 	planstate_tree_walker(node, link_node, context);
-	if (supplies)
-		linker->joins = list_delete_last(linker->joins);
+	linker->ancestors = list_delete_last(linker->ancestors);
 	return false;
 }
 

@@ -1,7 +1,6 @@
 /*
  * membership.c
- *	  Finds the hand-written "key <@ filter" quals that a page scan can speed
- *up.
+ *	  Finds the hand-written "key <@ filter" quals for a page scan.
  *
  * The qual stays in the plan and checks the survivors.  So whatever is doubtful
  * here, or would be an error, is simply left to it.

@@ -62,6 +62,13 @@ bf_visit_roots(PlannedStmt *statement, PlanVisitor visit, void *context)
 		visit_list(statement->subplans, visit, context);
 }
 
+bool
+bf_reads_all_first(const Plan *plan)
+{
+	return IsA(plan, Sort) || IsA(plan, Hash) ||
+		   (IsA(plan, Agg) && ((const Agg *) plan)->aggstrategy != AGG_SORTED);
+}
+
 Node *
 bf_strip_relabel(Node *expression)
 {

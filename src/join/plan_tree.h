@@ -18,6 +18,9 @@ extern bool bf_visit_children(Plan *plan, PlanVisitor visit, void *context);
 extern void bf_visit_roots(PlannedStmt *statement, PlanVisitor visit,
 						   void *context);
 
+/* Does it take in all of its input before it emits a row? */
+extern bool bf_reads_all_first(const Plan *plan);
+
 /* The expression without any relabelling around it. */
 extern Node *bf_strip_relabel(Node *expression);
 

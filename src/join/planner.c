@@ -182,7 +182,8 @@ consider_join(Rewrite *rewrite, HashJoin *join)
 	 * the shortcut only if it cannot be hiding an error.
 	 */
 	supplier->builds_first =
-		supplier->builds_first && !bf_plan_may_fail(&hash->plan);
+		supplier->builds_first && !bf_plan_may_fail(&hash->plan) &&
+		!bf_expression_may_fail((Node *) join->hashclauses);
 	if (supplier->masks != NIL)
 		rewrite->suppliers = lappend(rewrite->suppliers, supplier);
 }

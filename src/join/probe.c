@@ -99,6 +99,23 @@ bf_probe_link(Probe *probe, BuildState *build, const HashJoin *join)
 	}
 }
 
+/*
+ * A lower join may fetch one row, find its build side empty, and stop.  The
+ * scan must not search the whole table for that row.
+ */
+static const KeySet *
+join_result(Probe *probe)
+{
+	ListCell *cell;
+
+	foreach(cell, probe->lower_joins)
+	{
+		if (((HashJoinState *) lfirst(cell))->hj_HashTable == NULL)
+			return NULL;
+	}
+	return bf_build_result(probe->build, probe->key_mask);
+}
+
 ProbeReadiness
 bf_probe_prepare(Probe *probe, int nrows)
 {
@@ -108,7 +125,7 @@ bf_probe_prepare(Probe *probe, int nrows)
 		return PROBE_PAUSED;
 	}
 	if (probe->build != NULL)
-		probe->set = bf_build_result(probe->build, probe->key_mask);
+		probe->set = join_result(probe);
 	else if (probe->written != NULL)
 		probe->set = bf_written_result(probe);
 	else
@@ -164,8 +181,10 @@ read_codes(const ProbePart *part, PartReader read, const void *rows,
 	else
 	{
 		for (int i = 0; i < batch->nrows; i++)
+		{
 			values[i] = part->value;
-		memset(isnull, part->isnull, batch->nrows);
+			isnull[i] = part->isnull;
+		}
 	}
 	code_values(part, values, has_nulls ? isnull : NULL, batch, codes);
 	return has_nulls;

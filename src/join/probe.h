@@ -49,6 +49,7 @@ typedef struct Probe
 	int build_id;
 	int key_mask;
 	BuildState *build;
+	List *lower_joins; /* hash joins on the way up to the build's */
 	struct WrittenFilter *written;
 	KeySet *range;
 	const KeySet *set; /* as of the last bf_probe_prepare() */

@@ -8,6 +8,7 @@
  */
 #include "postgres.h"
 
+#include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
@@ -31,6 +32,7 @@ typedef struct Descent
 	AttrNumber columns[BF_MAX_JOIN_KEYS]; /* in the node's output, or 0 */
 	bool may_fail; /* an expression between here and the join might */
 	bool is_read_ahead;
+	bool may_overrun; /* a filter here could make the scan read further */
 } Descent;
 
 static bool descend(Plan **link, void *context);
@@ -50,8 +52,19 @@ column_of(Node *expression, int varno)
 static bool
 replays_rows(const Plan *plan)
 {
-	return IsA(plan, Sort) || IsA(plan, Material) || IsA(plan, Hash) ||
-		   (IsA(plan, Agg) && ((const Agg *) plan)->aggstrategy != AGG_SORTED);
+	return bf_reads_all_first(plan) || IsA(plan, Material);
+}
+
+/*
+ * These wait for a row that they may never use, to learn that they can stop or
+ * emit.  If it is dropped, the scan goes on through rows that it would never
+ * have read, perhaps to the end of the table.
+ */
+static bool
+looks_ahead(const Plan *plan)
+{
+	return IsA(plan, MergeJoin) || IsA(plan, MergeAppend) ||
+		   IsA(plan, IncrementalSort) || IsA(plan, Agg);
 }
 
 /* Renumbers the keys from a node's output to one of its inputs. */
@@ -61,7 +74,9 @@ through(const Descent *above, Plan *plan, int varno)
 	Descent below = *above;
 
 	below.may_fail = above->may_fail || bf_node_may_fail(plan);
-	below.is_read_ahead |= replays_rows(plan) && !IsA(plan, Material);
+	below.is_read_ahead |= bf_reads_all_first(plan);
+	below.may_overrun =
+		(above->may_overrun || looks_ahead(plan)) && !bf_reads_all_first(plan);
 	for (int key = 0; key < above->search->nkeys; key++)
 	{
 		if (above->columns[key] != 0)
@@ -147,6 +162,9 @@ descend_join(Plan *plan, const Descent *above)
 	Descent inner = through(above, plan, INNER_VAR);
 	bool only_matches = type == JOIN_INNER || bf_is_semi_join(type);
 
+	/* Such a loop stops at its first match, unless that is dropped. */
+	inner.may_overrun |= IsA(plan, NestLoop) && ((Join *) plan)->inner_unique;
+
 	if (only_matches && IsA(plan, HashJoin))
 		share_equated_keys(((HashJoin *) plan)->hashclauses, &outer, &inner);
 	if (only_matches && IsA(plan, MergeJoin))
@@ -155,8 +173,7 @@ descend_join(Plan *plan, const Descent *above)
 	if (only_matches || type == JOIN_LEFT || type == JOIN_ANTI)
 		descend(&plan->lefttree, &outer);
 
-	/* A merge join marks and restores its inner side, which our nodes cannot.
-	 */
+	/* Our nodes cannot mark and restore, as a merge join's inner side must. */
 	if (IsA(plan, MergeJoin) && !IsA(plan->righttree, Sort) &&
 		!IsA(plan->righttree, Material))
 		return;
@@ -203,7 +220,8 @@ descend(Plan **link, void *context)
 		case T_IndexOnlyScan:
 		case T_BitmapHeapScan:
 		case T_TidRangeScan:
-			add_target(link, above);
+			if (!above->may_overrun)
+				add_target(link, above);
 			break;
 		case T_HashJoin:
 		case T_MergeJoin:
@@ -287,9 +305,11 @@ bf_find_filter_targets(HashJoin *join, bool keys_may_change)
 	descent.may_fail = bf_expression_may_fail((Node *) join->hashkeys);
 	for (int key = 0; key < search.nkeys; key++)
 	{
-		if (bf_hashes_any_value(list_nth_oid(join->hashoperators, key)))
-			descent.columns[key] =
-				column_of(list_nth(join->hashkeys, key), OUTER_VAR);
+		Node *expression = list_nth(join->hashkeys, key);
+
+		if (bf_hashes_any_value(list_nth_oid(join->hashoperators, key),
+								exprType(expression)))
+			descent.columns[key] = column_of(expression, OUTER_VAR);
 	}
 	descend(&outerPlan(join), &descent);
 	return search.targets;

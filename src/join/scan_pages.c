@@ -2,9 +2,9 @@
  * scan_pages.c
  *	  BloomScan in place of a heap's sequential scan, a page at a time.
  *
- * An ordinary heap scan runs underneath.  Each time that it comes to a page we
- *strike the rows that cannot match from its list of visible tuples, and it then
- *returns only the others.  Its pin keeps the tuples in place; no lock is held.
+ * An ordinary heap scan runs underneath.  On each page we strike the rows that
+ * cannot match from its list of visible tuples, and it then returns only the
+ * others.  Its pin keeps the tuples in place; no lock is held.
  */
 #include "postgres.h"
 
