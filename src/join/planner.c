@@ -50,8 +50,8 @@ typedef struct Rewrite
 	bool has_extension_qual;
 	bool was_rewritten;
 	bool joins_allowed;
-	bool parameters_change; /* at the node being visited */
-	Consumer **consumers;	/* by plan_node_id */
+	bool is_rescanned;	  /* at the node being visited */
+	Consumer **consumers; /* by plan_node_id */
 	List *suppliers;
 } Rewrite;
 
@@ -134,8 +134,7 @@ static void
 consider_join(Rewrite *rewrite, HashJoin *join)
 {
 	Hash *hash = (Hash *) innerPlan(join);
-	List *targets = bf_find_filter_targets(
-		join, rewrite->parameters_change && !bms_is_empty(hash->plan.extParam));
+	List *targets = bf_find_filter_targets(join, rewrite->is_rescanned);
 	double nkeys = Max(hash->rows_total, hash->plan.plan_rows);
 	double nprobed = 0;
 	Supplier *supplier;
@@ -206,7 +205,7 @@ consider(Plan **link, void *context)
 {
 	Rewrite *rewrite = context;
 	Plan *plan = *link;
-	bool parameters_change = rewrite->parameters_change;
+	bool is_rescanned = rewrite->is_rescanned;
 
 	/* Other extensions' nodes may hold pointers to their children. */
 	if (IsA(plan, CustomScan) || IsA(plan, ForeignScan))
@@ -216,13 +215,12 @@ consider(Plan **link, void *context)
 	if (IsA(plan, SeqScan) && rewrite->has_extension_qual)
 		consider_scan(rewrite, link);
 
-	if (IsA(plan, RecursiveUnion) ||
-		(IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL))
+	if (IsA(plan, RecursiveUnion) || IsA(plan, NestLoop))
 	{
 		consider(&plan->lefttree, rewrite);
-		rewrite->parameters_change = true;
+		rewrite->is_rescanned = true;
 		consider(&plan->righttree, rewrite);
-		rewrite->parameters_change = parameters_change;
+		rewrite->is_rescanned = is_rescanned;
 		return false;
 	}
 	return bf_visit_children(plan, consider, context);
@@ -233,8 +231,9 @@ consider_root(Plan **link, void *context)
 {
 	Rewrite *rewrite = context;
 
-	rewrite->parameters_change = link != &rewrite->statement->planTree &&
-								 !bms_is_empty((*link)->extParam);
+	/* An uncorrelated subplan is run once, or else materialized. */
+	rewrite->is_rescanned = link != &rewrite->statement->planTree &&
+							!bms_is_empty((*link)->extParam);
 	return consider(link, context);
 }
 
