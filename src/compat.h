@@ -28,6 +28,8 @@
 #define bf_is_right_join(type)                                                 \
 	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
 #define bf_relation_locator(relation) ((relation)->rd_locator)
+#define bf_init_buffer_tag(tag, relation, block)                               \
+	InitBufferTag(tag, &(relation)->rd_locator, MAIN_FORKNUM, block)
 #define bf_tuples_returned(status) ((status)->counts.tuples_returned)
 #define bf_ask_for_slot(custom_scan_state, ops)                                \
 	((custom_scan_state)->slotOps = (ops))
@@ -36,6 +38,8 @@
 #define bf_tuples_returned(status) ((status)->t_counts.t_tuples_returned)
 #define bf_ask_for_slot(custom_scan_state, ops) ((void) 0)
 #define bf_relation_locator(relation) ((relation)->rd_node)
+#define bf_init_buffer_tag(tag, relation, block)                               \
+	INIT_BUFFERTAG(*(tag), (relation)->rd_node, MAIN_FORKNUM, block)
 #endif
 
 #if PG_VERSION_NUM >= 170000

@@ -5,7 +5,8 @@
  * Once rows are dropped in batches, a cached table's scan mostly waits for
  * memory: for the buffer mapping table, and then for the page.  But buffers are
  * handed out in order, so a table's next page is usually in one of the next few
- * buffers.  Looking there spares the first wait and overlaps the second.
+ * buffers.  Looking there spares the first wait, and knowing the buffer one
+ * page ahead overlaps the second.
  */
 #include "postgres.h"
 
@@ -22,8 +23,24 @@
 /* A page is read once, and should not push the hash tables out of the cache. */
 #define NON_TEMPORAL 0
 
+#define MEMORY_PAGE_SIZE 4096
 #define BUFFERS_TO_SEARCH 8
 #define CACHE_LINE_SIZE 64
+
+static Buffer
+look_up_buffer(Relation table, BlockNumber block)
+{
+	BufferTag tag;
+	uint32 hash;
+	Buffer buffer;
+
+	bf_init_buffer_tag(&tag, table, block);
+	hash = BufTableHashCode(&tag);
+	LWLockAcquire(BufMappingPartitionLock(hash), LW_SHARED);
+	buffer = BufTableLookup(&tag, hash) + 1;
+	LWLockRelease(BufMappingPartitionLock(hash));
+	return buffer;
+}
 
 Buffer
 bf_guess_next_buffer(HeapScanDesc heap)
@@ -40,22 +57,28 @@ bf_guess_next_buffer(HeapScanDesc heap)
 			heap->rs_cblock + 1)
 			return buffer;
 	}
-	return InvalidBuffer;
+	return look_up_buffer(heap->rs_base.rs_rd, heap->rs_cblock + 1);
 }
 
 void
-bf_prefetch_half_page(Buffer hint, int half)
+bf_prefetch_page(HeapScanDesc heap, Buffer hint)
 {
-	const char *start;
+	Buffer after = hint + (hint - heap->rs_cbuf);
+	const char *page;
 
 	if (BufferIsInvalid(hint))
 		return;
-	start = (const char *) BufferGetBlock(hint) + half * BLCKSZ / 2;
 
+	/* Touching the likely page after that gets its addresses translated. */
+	for (int at = 0; after > 0 && after <= NBuffers && at < BLCKSZ;
+		 at += MEMORY_PAGE_SIZE)
+		__builtin_prefetch((const char *) BufferGetBlock(after) + at);
+
+	page = BufferGetBlock(hint);
 	/* Unrolled, this comes so fast that the CPU drops most of it. */
 #pragma GCC unroll 1
-	for (int at = 0; at < BLCKSZ / 2; at += CACHE_LINE_SIZE)
-		__builtin_prefetch(start + at, 0, NON_TEMPORAL);
+	for (int at = 0; at < BLCKSZ; at += CACHE_LINE_SIZE)
+		__builtin_prefetch(page + at, 0, NON_TEMPORAL);
 }
 
 #ifdef BF_HEAP_SCAN_STREAMS

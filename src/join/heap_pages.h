@@ -11,10 +11,10 @@
 extern Buffer bf_guess_next_buffer(HeapScanDesc heap);
 
 /*
- * Starts half 0 or 1 of the hinted page on its way to the CPU's cache.  A whole
- * page is more than the CPU can have in flight, so put some work in between.
+ * Starts the hinted page on its way to the CPU's cache.  That is more than the
+ * CPU can have in flight and it drops the rest, so ask again after some work.
  */
-extern void bf_prefetch_half_page(Buffer hint, int half);
+extern void bf_prefetch_page(HeapScanDesc heap, Buffer hint);
 
 /*
  * Moves a forward scan in page mode to just before the visible tuples of its

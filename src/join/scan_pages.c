@@ -127,9 +127,9 @@ enter_page(PageScanState *state, HeapScanDesc heap)
 	state->is_first_page = state->block == InvalidBlockNumber;
 	state->block = heap->rs_cblock;
 	state->next_buffer = bf_guess_next_buffer(heap);
-	bf_prefetch_half_page(state->next_buffer, 0);
+	bf_prefetch_page(heap, state->next_buffer);
 	nremoved = filter_tuples(state, heap, 0, false);
-	bf_prefetch_half_page(state->next_buffer, 1);
+	bf_prefetch_page(heap, state->next_buffer);
 	return nremoved;
 }
 
