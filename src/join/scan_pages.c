@@ -136,8 +136,8 @@ enter_page(PageScanState *state, HeapScanDesc heap)
 static bool
 is_at_end_of_page(const PageScanState *state, HeapScanDesc heap)
 {
-	return (int) heap->rs_cindex + 1 >= (int) heap->rs_ntuples &&
-		   state->block != InvalidBlockNumber;
+	return state->block != InvalidBlockNumber &&
+		   (int) heap->rs_cindex + 1 >= (int) heap->rs_ntuples;
 }
 
 static TupleTableSlot *
