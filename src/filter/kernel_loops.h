@@ -9,7 +9,7 @@
 #ifndef BF_KERNEL_LOOPS_H
 #define BF_KERNEL_LOOPS_H
 
-#include "filter/kernels.h"
+#include "filter/layer.h"
 
 typedef struct BfKernels
 {

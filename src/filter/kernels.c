@@ -2,6 +2,8 @@
  * kernels.c
  *	  Chooses a set of kernels at run time.
  */
+#include "filter/kernels.h"
+
 #include "filter/kernel_loops.h"
 
 static const BfKernels *chosen;

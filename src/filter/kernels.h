@@ -9,21 +9,6 @@
 
 #include "filter/layer.h"
 
-/* The most hashes that one probe takes.  Their blocks fit the L1 cache. */
-#define BF_BATCH 256
-
-static inline int
-bf_batch_length(size_t remaining)
-{
-	return remaining < BF_BATCH ? (int) remaining : BF_BATCH;
-}
-
-typedef struct BfOccupancy
-{
-	uint64_t cells_set;
-	double block_rate; /* chance that one block lets an absent key through */
-} BfOccupancy;
-
 /* Turns the SIMD kernels off, or back on.  They start on. */
 extern void bf_allow_simd(bool allow);
 

@@ -48,6 +48,21 @@ typedef struct BfLayer
 	uint8_t *cells; /* not owned; any alignment */
 } BfLayer;
 
+/* The most hashes that one probe takes.  Their blocks fit the L1 cache. */
+#define BF_BATCH 256
+
+static inline int
+bf_batch_length(size_t remaining)
+{
+	return remaining < BF_BATCH ? (int) remaining : BF_BATCH;
+}
+
+typedef struct BfOccupancy
+{
+	uint64_t cells_set;
+	double block_rate; /* chance that one block lets an absent key through */
+} BfOccupancy;
+
 BF_INLINE size_t
 bf_block_size(BfKind kind)
 {

@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "join/coder.h"
+#include "type/key_scalar.h"
 
 #define INTEGER_COST 1
 #define BYTES_COST 2

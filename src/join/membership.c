@@ -15,7 +15,8 @@
 #include "join/membership.h"
 #include "join/plan_tree.h"
 #include "type/catalog.h"
-#include "type/key.h"
+#include "type/key_atoms.h"
+#include "type/key_scalar.h"
 
 /* Can it be evaluated once, without raising an error that the quals would not?
  */

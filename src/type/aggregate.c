@@ -7,7 +7,7 @@
 #include "utils/memutils.h"
 
 #include "filter/hash.h"
-#include "type/builder.h"
+#include "type/builder_transfer.h"
 #include "type/key.h"
 #include "type/parameters.h"
 #include "type/value.h"

@@ -1,6 +1,6 @@
 /*
  * bloomkey.c
- *	  bloom_key() and its type: the hash of a row, followed by its class.
+ *	  bloom_key(), and the input of its type.
  */
 #include "postgres.h"
 
@@ -12,14 +12,8 @@
 #include "type/catalog.h"
 #include "type/external.h"
 #include "type/key.h"
-
-#define HASH_SIZE 8
-
-static BfSignature
-class_of(const uint8 *key, size_t size)
-{
-	return (BfSignature){key + HASH_SIZE, size - HASH_SIZE};
-}
+#include "type/key_bloomkey.h"
+#include "type/key_compound.h"
 
 static const InputFault *
 check_bloomkey(const uint8 *bytes, size_t size)
@@ -27,9 +21,11 @@ check_bloomkey(const uint8 *bytes, size_t size)
 	static const InputFault damaged = {
 		0, "The value was damaged, or was not made by bloom_key().", NULL};
 
-	if (size > HASH_SIZE + BF_CHECKSUM_SIZE && bf_is_sealed(bytes, size) &&
-		bytes[HASH_SIZE] == BF_CLASS_ROW &&
-		bf_signature_is_valid(class_of(bytes, size - BF_CHECKSUM_SIZE)))
+	if (size > BF_BLOOMKEY_HASH_SIZE + BF_CHECKSUM_SIZE &&
+		bf_is_sealed(bytes, size) &&
+		bytes[BF_BLOOMKEY_HASH_SIZE] == BF_CLASS_ROW &&
+		bf_signature_is_valid(
+			bf_bloomkey_class(bytes, size - BF_CHECKSUM_SIZE)))
 		return NULL;
 	return &damaged;
 }
@@ -50,38 +46,16 @@ bloomfilter_key_recv(PG_FUNCTION_ARGS)
 	return bf_input_message(fcinfo, &bloomkey_type);
 }
 
-static uint64
-hash_bloomkey(KeyHasher *hasher, Datum value)
-{
-	bytea *key = DatumGetByteaPP(value);
-	const uint8 *bytes = (const uint8 *) VARDATA_ANY(key);
-
-	hasher->signature = class_of(bytes, VARSIZE_ANY_EXHDR(key));
-	return bf_load(bytes, HASH_SIZE);
-}
-
-KeyHasher *
-bf_bloomkey_hasher(void)
-{
-	KeyHasher *hasher = palloc(sizeof(KeyHasher));
-
-	*hasher = (KeyHasher){.hash = hash_bloomkey,
-						  .signature = bf_no_keys,
-						  .varies = true,
-						  .anonymous = true};
-	return hasher;
-}
-
 static Datum
 make_key(KeyHasher *row, const Datum *values, const bool *isnull)
 {
 	uint64 hash = bf_hash_parts(row, values, isnull);
-	size_t size = VARHDRSZ + HASH_SIZE + row->signature.length;
+	size_t size = VARHDRSZ + BF_BLOOMKEY_HASH_SIZE + row->signature.length;
 	bytea *key = palloc(size);
 
 	SET_VARSIZE(key, size);
-	bf_store((uint8 *) VARDATA(key), HASH_SIZE, hash);
-	memcpy(VARDATA(key) + HASH_SIZE, row->signature.bytes,
+	bf_store((uint8 *) VARDATA(key), BF_BLOOMKEY_HASH_SIZE, hash);
+	memcpy(VARDATA(key) + BF_BLOOMKEY_HASH_SIZE, row->signature.bytes,
 		   row->signature.length);
 	PG_RETURN_BYTEA_P(key);
 }

@@ -52,9 +52,4 @@ extern void bf_builder_absorb(Builder *builder, const BfFilter *other);
  */
 extern bytea *bf_builder_result(Builder *builder, BfFilter *filter);
 
-/* builder_transfer.c: a builder as bytes, between parallel processes. */
-extern bytea *bf_builder_serialize(Builder *builder);
-extern BuilderParameters bf_serialized_parameters(const bytea *serialized);
-extern void bf_builder_merge(Builder *builder, const bytea *serialized);
-
 #endif /* BF_BUILDER_H */

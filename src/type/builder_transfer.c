@@ -11,7 +11,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "type/builder.h"
+#include "type/builder_transfer.h"
 #include "type/key.h"
 #include "type/value.h"
 

@@ -9,13 +9,7 @@
 
 #include "fmgr.h"
 
-/* Why some bytes are not a value of the type. */
-typedef struct InputFault
-{
-	int sqlstate; /* 0 for the usual one of the form */
-	const char *detail;
-	const char *hint; /* or NULL */
-} InputFault;
+#include "type/faults.h"
 
 typedef struct ExternalType
 {

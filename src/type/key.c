@@ -5,60 +5,15 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
-#include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 #include "type/catalog.h"
 #include "type/key.h"
-
-static void
-append_text(void *target, const char *text)
-{
-	appendStringInfoString(target, text);
-}
-
-char *
-bf_key_class_name(BfSignature signature)
-{
-	StringInfoData name;
-
-	initStringInfo(&name);
-	bf_signature_describe(signature, append_text, &name);
-	return name.data;
-}
-
-void
-bf_report_unlike_keys(BfSignature held, BfSignature given)
-{
-	char *name = bf_key_class_name(held);
-	const char *type = held.bytes[0] == BF_CLASS_NUMBER ? "numeric" : name;
-
-	ereport(
-		ERROR,
-		(errcode(ERRCODE_DATATYPE_MISMATCH),
-		 errmsg("bloom filter holds %s keys, not %s keys", name,
-				bf_key_class_name(given)),
-		 held.length == 1
-			 ? errhint("Cast the key to the filter's class, as in key::%s.",
-					   type)
-			 : errhint(
-				   "Cast each part of the key to the class that the filter has for it.")));
-}
-
-void
-bf_adopt_key_class(BfSignature *held, BfSignature given, MemoryContext context)
-{
-	if (bf_signature_has_keys(*held))
-	{
-		bf_check_key_class(*held, given);
-		return;
-	}
-	held->bytes = memcpy(MemoryContextAlloc(context, given.length), given.bytes,
-						 given.length);
-	held->length = given.length;
-}
+#include "type/key_bloomkey.h"
+#include "type/key_compound.h"
+#include "type/key_scalar.h"
 
 /* An expression that keeps the type's idea of equality, where we know one. */
 static const char *
@@ -92,8 +47,8 @@ static void __attribute__((noreturn)) report_not_a_key(Oid type)
 				 suggested_key(type))));
 }
 
-KeyHasher *
-bf_nested_hasher(Oid type, Oid collation, int depth)
+static KeyHasher *
+make_hasher(Oid type, Oid collation, int depth)
 {
 	KeyHasher *scalar;
 
@@ -103,9 +58,10 @@ bf_nested_hasher(Oid type, Oid collation, int depth)
 	if (scalar != NULL)
 		return scalar;
 	if (type_is_rowtype(type))
-		return bf_row_hasher(type, depth);
+		return bf_row_hasher(type, depth, make_hasher);
 	if (type_is_array(type))
-		return bf_array_hasher(get_element_type(type), collation, depth);
+		return bf_array_hasher(get_element_type(type), collation, depth,
+							   make_hasher);
 	if (bf_is_bloomkey_type(type))
 		return bf_bloomkey_hasher();
 	report_not_a_key(type);
@@ -114,7 +70,13 @@ bf_nested_hasher(Oid type, Oid collation, int depth)
 KeyHasher *
 bf_key_hasher(Oid type, Oid collation)
 {
-	return bf_nested_hasher(type, collation, 0);
+	return make_hasher(type, collation, 0);
+}
+
+KeyHasher *
+bf_parts_hasher(int nparts, const Oid *types, const Oid *collations)
+{
+	return bf_separate_row_hasher(nparts, types, collations, make_hasher);
 }
 
 KeyHasher *

@@ -19,12 +19,14 @@
 #include "utils/typcache.h"
 
 #include "filter/hash.h"
-#include "type/key.h"
+#include "type/key_class.h"
+#include "type/key_compound.h"
 
 typedef struct RowHasher
 {
 	KeyHasher base;
 	int depth;
+	HasherMaker make_part;
 	MemoryContext context; /* holds all that follows, and is reset to rebind */
 
 	int nparts;
@@ -120,8 +122,7 @@ bind_parts(RowHasher *row, int nparts, const Oid *types, const Oid *collations)
 	{
 		if (!OidIsValid(types[i]))
 			continue;
-		row->parts[i] =
-			bf_nested_hasher(types[i], collations[i], row->depth + 1);
+		row->parts[i] = row->make_part(types[i], collations[i], row->depth + 1);
 		row->parts_vary |= row->parts[i]->varies;
 		length += row->parts[i]->signature.length;
 		check_limits(length <= BF_MAX_SIGNATURE);
@@ -233,7 +234,7 @@ hash_row(KeyHasher *hasher, Datum value)
 }
 
 static RowHasher *
-new_row(int depth)
+new_row(int depth, HasherMaker make_part)
 {
 	RowHasher *row = palloc0(sizeof(RowHasher));
 
@@ -243,13 +244,14 @@ new_row(int depth)
 							.varies = true,
 							.anonymous = true};
 	row->depth = depth;
+	row->make_part = make_part;
 	return row;
 }
 
 KeyHasher *
-bf_row_hasher(Oid type, int depth)
+bf_row_hasher(Oid type, int depth, HasherMaker make_part)
 {
-	RowHasher *row = new_row(depth);
+	RowHasher *row = new_row(depth, make_part);
 
 	row->context = AllocSetContextCreate(CurrentMemoryContext, "bloom row key",
 										 ALLOCSET_SMALL_SIZES);
@@ -259,9 +261,10 @@ bf_row_hasher(Oid type, int depth)
 }
 
 KeyHasher *
-bf_parts_hasher(int nparts, const Oid *types, const Oid *collations)
+bf_separate_row_hasher(int nparts, const Oid *types, const Oid *collations,
+					   HasherMaker make_part)
 {
-	RowHasher *row = new_row(0);
+	RowHasher *row = new_row(0, make_part);
 
 	bind_parts(row, nparts, types, collations);
 	row->base.varies = row->parts_vary;
@@ -320,12 +323,13 @@ hash_array(KeyHasher *hasher, Datum value)
 }
 
 KeyHasher *
-bf_array_hasher(Oid element_type, Oid collation, int depth)
+bf_array_hasher(Oid element_type, Oid collation, int depth,
+				HasherMaker make_part)
 {
 	ArrayHasher *array = palloc(sizeof(ArrayHasher));
 
 	check_limits(depth < BF_MAX_NESTING);
-	array->element = bf_nested_hasher(element_type, collation, depth + 1);
+	array->element = make_part(element_type, collation, depth + 1);
 	array->base = (KeyHasher){hash_array, bf_no_keys, array->element->varies,
 							  array->element->anonymous};
 	get_typlenbyvalalign(element_type, &array->element_length,

@@ -8,7 +8,8 @@
 #include "utils/jsonb.h"
 
 #include "filter/hash.h"
-#include "type/key.h"
+#include "type/key_atoms.h"
+#include "type/key_jsonb.h"
 
 /* Keeps values of different JSON types apart.  Part of the stored format. */
 enum JsonTag

@@ -10,17 +10,17 @@
 #include <sys/socket.h>
 
 #include "catalog/pg_type.h"
-#include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 #include "utils/date.h"
 #include "utils/inet.h"
 #include "utils/lsyscache.h"
-#include "utils/numeric.h"
 #include "utils/timestamp.h"
 #include "utils/uuid.h"
 
 #include "filter/hash.h"
-#include "type/key.h"
+#include "type/key_atoms.h"
+#include "type/key_jsonb.h"
+#include "type/key_scalar.h"
 
 #define CANONICAL_NAN UINT64CONST(0x7FF8000000000000)
 
@@ -54,58 +54,6 @@ hash_boolean(KeyHasher *hasher, Datum value)
 	return bf_hash_word(DatumGetBool(value));
 }
 
-/*
- * Reads a whole number of up to 16 digits from numeric's short form, which
- * pg_upgrade has frozen: a header with the sign and the weight, and then digits
- * of base 10000 without trailing zeros.
- */
-static bool
-read_whole_numeric(const struct varlena *numeric, int64 *whole)
-{
-	const uint16 form_mask = 0xC000;
-	const uint16 short_form = 0x8000;
-	const uint16 negative = 0x2000;
-	const uint16 weight_mask = 0x007F; /* signed */
-	uint16 words[1 + 4] = {0};
-	size_t size = VARSIZE_ANY_EXHDR(numeric);
-	size_t weight;
-
-	if (size > sizeof(words))
-		return false;
-	memcpy(words, VARDATA_ANY(numeric), size);
-	weight = words[0] & weight_mask;
-	if ((words[0] & form_mask) != short_form || weight + 2 > lengthof(words) ||
-		weight + 2 < size / sizeof(uint16))
-		return false;
-	*whole = 0;
-	for (size_t i = 0; i <= weight; i++)
-		*whole = *whole * 10000 + words[1 + i];
-	if (words[0] & negative)
-		*whole = -*whole;
-	return true;
-}
-
-/* A value that a bigint can hold hashes as one, and any other as its digits. */
-uint64
-bf_hash_numeric(Datum value)
-{
-	struct varlena *numeric = PG_DETOAST_DATUM_PACKED(value);
-	char *digits;
-	char *end;
-	int64 whole;
-
-	if (read_whole_numeric(numeric, &whole))
-		return bf_hash_word(whole);
-	digits = numeric_normalize(DatumGetNumeric(PointerGetDatum(numeric)));
-	errno = 0;
-	whole = strtoll(digits, &end, 10);
-	if (*end == '\0' && errno == 0)
-		return bf_hash_word(whole);
-
-	/* The fold keeps eight digits apart from the integer with their bytes. */
-	return bf_hash_fold(0, bf_hash_bytes(digits, strlen(digits)));
-}
-
 static uint64
 hash_numeric_key(KeyHasher *hasher, Datum value)
 {
@@ -132,37 +80,6 @@ static uint64
 hash_float8(KeyHasher *hasher, Datum value)
 {
 	return hash_double(DatumGetFloat8(value));
-}
-
-static bool
-is_ascii(const char *string, size_t length)
-{
-	char all = 0;
-
-	for (size_t i = 0; i < length; i++)
-		all |= string[i];
-	return !IS_HIGHBIT_SET(all);
-}
-
-/* Text is hashed as UTF-8.  SQL_ASCII says nothing of its bytes, so they stand.
- */
-bool
-bf_text_needs_conversion(void)
-{
-	int encoding = GetDatabaseEncoding();
-
-	return encoding != PG_UTF8 && encoding != PG_SQL_ASCII;
-}
-
-uint64
-bf_hash_string(const char *string, size_t length)
-{
-	if (bf_text_needs_conversion() && !is_ascii(string, length))
-	{
-		string = pg_server_to_any(string, (int) length, PG_UTF8);
-		length = strlen(string);
-	}
-	return bf_hash_bytes(string, length);
 }
 
 /* char(n) ignores trailing blanks, and can be compared with the others. */

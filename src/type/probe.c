@@ -59,7 +59,7 @@ bloomfilter_count(PG_FUNCTION_ARGS)
 	PG_RETURN_INT32(count_key(fcinfo, 0, 1));
 }
 
-/* The planner calls for this; see support.c. */
+/* The planner calls for this; see leader_detoast.c. */
 PG_FUNCTION_INFO_V1(bloomfilter_detoast);
 Datum
 bloomfilter_detoast(PG_FUNCTION_ARGS)

@@ -9,8 +9,7 @@
 
 #include "compat.h"
 #include "filter/format.h"
-
-extern void bf_report_damaged(BfStatus status) __attribute__((noreturn));
+#include "type/faults.h"
 
 /* The value is neither compressed nor out of line. */
 static inline void

@@ -1,0 +1,16 @@
+/*
+ * key_atoms.h
+ *	  Hashes numbers and strings, alike as keys and inside jsonb.
+ */
+#ifndef BF_KEY_ATOMS_H
+#define BF_KEY_ATOMS_H
+
+extern uint64 bf_hash_numeric(Datum value);
+
+/* Hashes the string's UTF-8 form, and raises an error if it has none. */
+extern uint64 bf_hash_string(const char *string, size_t length);
+
+/* Must this database's text be converted to get that form? */
+extern bool bf_text_needs_conversion(void);
+
+#endif /* BF_KEY_ATOMS_H */
