@@ -11,7 +11,9 @@
 
 #include "compat.h"
 #include "filter/kernels.h"
-#include "join/join.h"
+#include "join/link.h"
+#include "planner/planner.h"
+#include "settings.h"
 
 BF_MODULE_MAGIC;
 

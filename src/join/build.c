@@ -17,11 +17,14 @@
 #include "utils/memutils.h"
 
 #include "join/build.h"
-#include "join/coder.h"
-#include "join/explain.h"
+#include "scan/coder.h"
+#include "scan/explain.h"
 #include "join/join.h"
-#include "join/link.h"
-#include "join/wrapper.h"
+#include "utils/ruleutils.h"
+#include "join/join_coder.h"
+#include "scan/wrapper.h"
+
+uint64 bf_nbuilds_created;
 
 typedef enum BuildPhase
 {
@@ -341,6 +344,29 @@ build_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
 	build_initialize_dsm(node, context, memory);
 }
 
+static void
+build_explain(CustomScanState *node, List *ancestors, ExplainState *es)
+{
+	CustomScan *plan = (CustomScan *) node->ss.ps.plan;
+	List *hash_keys = linitial_node(Hash, ancestors)->hashkeys;
+	List *keys = NIL;
+	ListCell *cell;
+
+	for_each_from(cell, plan->custom_private, BUILD_FIRST_MASK)
+	{
+		List *parts = NIL;
+
+		for (int key = 0; key < BF_MAX_JOIN_KEYS; key++)
+		{
+			if (lfirst_int(cell) & (1 << key))
+				parts = lappend(parts, list_nth(hash_keys, key));
+		}
+		keys = lappend(keys,
+					   bf_deparse_key(parts, &plan->scan.plan, ancestors, es));
+	}
+	ExplainPropertyList("Bloom Key", keys, es);
+}
+
 static const CustomExecMethods exec_methods = {
 	.CustomName = "BloomBuild",
 	.BeginCustomScan = bf_wrapper_begin,
@@ -351,7 +377,7 @@ static const CustomExecMethods exec_methods = {
 	.InitializeDSMCustomScan = build_initialize_dsm,
 	.ReInitializeDSMCustomScan = build_reinitialize_dsm,
 	.InitializeWorkerCustomScan = build_attach,
-	.ExplainCustomScan = bf_explain_build,
+	.ExplainCustomScan = build_explain,
 };
 
 static Node *

@@ -11,6 +11,11 @@
 
 typedef struct BuildState BuildState;
 
+extern const struct CustomScanMethods bf_build_methods;
+
+/* Counted so that plans without filters are not even walked. */
+extern uint64 bf_nbuilds_created;
+
 /* Tells the node its join.  Until then it only passes rows. */
 extern void bf_build_link(BuildState *build, HashJoinState *join);
 

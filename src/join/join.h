@@ -9,17 +9,7 @@
 
 #include "nodes/extensible.h"
 
-#include "compat.h"
-
-extern bool bf_enable_join_filters;
-extern bool bf_enable_batch_scan;
-extern int bf_min_probe_rows;
-
-extern void bf_install_planner_hook(void);
-extern void bf_install_executor_hook(void);
-
-extern const CustomScanMethods bf_build_methods;
-extern const CustomScanMethods bf_scan_methods;
+#include "scan/plan_nodes.h"
 
 /*
  * A filter covers some of its join's hash keys, given as a mask.  Keys past
@@ -41,12 +31,5 @@ enum ProbeField
 	PROBE_KEY_MASK,
 	PROBE_FIRST_COLUMN /* then the column of each key in the mask */
 };
-
-static inline bool
-bf_plan_is(const Plan *plan, const CustomScanMethods *methods)
-{
-	return plan != NULL && IsA(plan, CustomScan) &&
-		   ((const CustomScan *) plan)->methods == methods;
-}
 
 #endif /* BF_JOIN_H */

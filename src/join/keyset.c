@@ -267,25 +267,9 @@ probe_bitmap(const KeySet *set, const uint64 *codes, int ncodes, uint16 *hits)
 	return (int) nhits;
 }
 
-static int
-probe_range(KeySetHeader range, const uint64 *codes, int ncodes, uint16 *hits)
-{
-	size_t nhits = 0;
-
-	for (int i = 0; i < ncodes; i++)
-	{
-		hits[nhits] = (uint16) i;
-		nhits +=
-			((int64) codes[i] >= range.min) & ((int64) codes[i] <= range.max);
-	}
-	return (int) nhits;
-}
-
 int
 bf_keyset_probe(const KeySet *set, uint64 *codes, int ncodes, uint16 *hits)
 {
-	if (set->header.form == KEYSET_RANGE)
-		return probe_range(set->header, codes, ncodes, hits);
 	if (set->header.form == KEYSET_BITMAP)
 		return probe_bitmap(set, codes, ncodes, hits);
 	if (set->holds_integers)

@@ -15,8 +15,7 @@ typedef enum KeySetForm
 {
 	KEYSET_LIST, /* only until it is finished */
 	KEYSET_BITMAP,
-	KEYSET_BLOOM,
-	KEYSET_RANGE /* just a header: every integer from min to max */
+	KEYSET_BLOOM
 } KeySetForm;
 
 /* Describes a set's data, also to other processes. */

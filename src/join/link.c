@@ -14,16 +14,15 @@
 #include "join/build.h"
 #include "join/join.h"
 #include "join/link.h"
-#include "join/plan_tree.h"
-#include "join/scan.h"
+#include "join/key_filter.h"
+#include "scan/scan_node.h"
+#include "scan/bloom_scan.h"
 
 typedef struct Linker
 {
 	List *ancestors;   /* of the current node, the nearest last */
 	Bitmapset *linked; /* a subplan can be reached from several nodes */
 } Linker;
-
-uint64 bf_nbuilds_created;
 
 static ExecutorStart_hook_type next_start;
 
@@ -35,8 +34,9 @@ build_of(PlanState *join)
 
 /* Climbs to the probe's join, and notes the joins that it must wait for. */
 static void
-link_probe(Probe *probe, List *ancestors)
+link_probe(BloomScanState *scan, List *fields, List *ancestors)
 {
+	List *lower_joins = NIL;
 	bool is_read_on_demand = true;
 
 	for (int i = list_length(ancestors) - 1; i >= 0; i--)
@@ -46,25 +46,25 @@ link_probe(Probe *probe, List *ancestors)
 		is_read_on_demand &= !bf_reads_all_first(node->plan);
 		if (!IsA(node, HashJoinState))
 			continue;
-		if (build_of(node)->plan->plan_node_id == probe->build_id)
+		if (build_of(node)->plan->plan_node_id ==
+			list_nth_int(fields, PROBE_BUILD_ID))
 		{
-			bf_probe_link(probe, (BuildState *) build_of(node),
-						  (HashJoin *) node->plan);
+			bf_add_key_filter(scan, fields, (BuildState *) build_of(node),
+							  (HashJoin *) node->plan, lower_joins);
 			return;
 		}
 		if (is_read_on_demand)
-			probe->lower_joins = lappend(probe->lower_joins, node);
+			lower_joins = lappend(lower_joins, node);
 	}
 }
 
 static void
 link_scan(BloomScanState *scan, List *ancestors)
 {
-	for (int i = 0; i < scan->nprobes; i++)
-	{
-		if (scan->probes[i]->build_id >= 0)
-			link_probe(scan->probes[i], ancestors);
-	}
+	ListCell *cell;
+
+	foreach(cell, ((CustomScan *) scan->node.ss.ps.plan)->custom_private)
+		link_probe(scan, lfirst(cell), ancestors);
 }
 
 static bool
@@ -80,11 +80,7 @@ link_node(PlanState *node, void *context)
 		bf_plan_is(build_of(node)->plan, &bf_build_methods))
 		bf_build_link((BuildState *) build_of(node), (HashJoinState *) node);
 
-	/*
-	 * A cached plan outlives a change of the setting.  Only the scans heed it,
-	 * since processes could disagree, and each must collect its part.
-	 */
-	if (bf_enable_join_filters && bf_plan_is(node->plan, &bf_scan_methods))
+	if (bf_plan_is(node->plan, &bf_scan_methods))
 		link_scan((BloomScanState *) node, linker->ancestors);
 	linker->ancestors = lappend(linker->ancestors, node);
 	planstate_tree_walker(node, link_node, context);

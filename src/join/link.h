@@ -5,7 +5,6 @@
 #ifndef BF_LINK_H
 #define BF_LINK_H
 
-/* Counted so that plans without filters are not even walked. */
-extern uint64 bf_nbuilds_created;
+extern void bf_install_executor_hook(void);
 
 #endif /* BF_LINK_H */

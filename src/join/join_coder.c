@@ -1,0 +1,106 @@
+/*
+ * join_coder.c
+ *	  Chooses how a join's key is coded.
+ *
+ * The choice goes by the operator's function and never by the column's type:
+ * only the function says which values are equal.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+
+#include "join/join_coder.h"
+
+typedef struct FunctionHasher
+{
+	KeyHasher base;
+	FmgrInfo function;
+	Oid collation;
+} FunctionHasher;
+
+static uint64
+hash_by_function(KeyHasher *hasher, Datum value)
+{
+	FunctionHasher *own = (FunctionHasher *) hasher;
+
+	return bf_hash_word(DatumGetUInt32(
+		FunctionCall1Coll(&own->function, own->collation, value)));
+}
+
+/* The join's own hash function, which differs by side if the types do. */
+static KeyHasher *
+function_hasher(Oid operator, Oid collation, JoinSide side)
+{
+	FunctionHasher *hasher = palloc0(sizeof(FunctionHasher));
+	Oid functions[2];
+
+	if (!get_op_hash_functions(operator, & functions[PROBE_SIDE],
+							   &functions[BUILD_SIDE]))
+		elog(ERROR,
+			 "could not find hash function for hash operator %u", operator);
+	fmgr_info(functions[side], &hasher->function);
+	hasher->base.hash = hash_by_function;
+	hasher->collation = collation;
+	return &hasher->base;
+}
+
+static uint64
+hash_padded(KeyHasher *hasher, Datum value)
+{
+	BpChar *string = DatumGetBpCharPP(value);
+
+	return bf_hash_bytes(
+		VARDATA_ANY(string),
+		bpchartruelen(VARDATA_ANY(string), (int) VARSIZE_ANY_EXHDR(string)));
+}
+
+Coder
+bf_join_coder(Oid operator, Oid collation, JoinSide side)
+{
+	static KeyHasher padded = {.hash = hash_padded};
+	bool is_bytewise =
+		OidIsValid(collation) && get_collation_isdeterministic(collation);
+	Oid types[2];
+	int16 length;
+
+	op_input_types(operator, & types[PROBE_SIDE], &types[BUILD_SIDE]);
+	length = get_typlen(types[side]);
+	switch (get_opcode(operator))
+	{
+		case F_INT2EQ:
+		case F_INT24EQ:
+		case F_INT28EQ:
+		case F_INT42EQ:
+		case F_INT4EQ:
+		case F_INT48EQ:
+		case F_INT82EQ:
+		case F_INT84EQ:
+		case F_INT8EQ:
+		case F_OIDEQ:
+		case F_ENUM_EQ:
+		case F_DATE_EQ:
+		case F_TIME_EQ:
+		case F_TIMESTAMP_EQ:
+		case F_TIMESTAMPTZ_EQ:
+			return (Coder){NULL, length, INTEGER_COST};
+		case F_UUID_EQ:
+			return bf_stored_coder(UUIDOID);
+		case F_BYTEAEQ:
+			return bf_stored_coder(BYTEAOID);
+		case F_TEXTEQ:
+			if (is_bytewise)
+				return bf_stored_coder(BYTEAOID);
+			break;
+		case F_BPCHAREQ:
+			if (is_bytewise)
+				return (Coder){&padded, length, BYTES_COST};
+			break;
+		default:
+			break;
+	}
+	return (Coder){function_hasher(operator, collation, side), length,
+				   FUNCTION_COST};
+}

@@ -1,0 +1,10 @@
+/*
+ * planner.h
+ *	  Adds BloomBuild and BloomScan to finished plans.
+ */
+#ifndef BF_PLANNER_H
+#define BF_PLANNER_H
+
+extern void bf_install_planner_hook(void);
+
+#endif /* BF_PLANNER_H */

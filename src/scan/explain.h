@@ -1,0 +1,15 @@
+/*
+ * explain.h
+ *	  What EXPLAIN shows for BloomBuild and BloomScan.
+ */
+#ifndef BF_EXPLAIN_H
+#define BF_EXPLAIN_H
+
+#include "commands/explain.h"
+
+extern char *bf_deparse_key(List *parts, Plan *plan, List *ancestors,
+							struct ExplainState *es);
+extern void bf_explain_scan(CustomScanState *node, List *ancestors,
+							struct ExplainState *es);
+
+#endif /* BF_EXPLAIN_H */

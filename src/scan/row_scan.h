@@ -1,0 +1,12 @@
+/*
+ * row_scan.h
+ *	  BloomScan, a row at a time.
+ */
+#ifndef BF_ROW_SCAN_H
+#define BF_ROW_SCAN_H
+
+#include "nodes/nodes.h"
+
+extern Node *bf_create_row_scan(void);
+
+#endif /* BF_ROW_SCAN_H */

@@ -1,0 +1,18 @@
+/*
+ * scan_node.c
+ *	  The entry to BloomScan, in either form.
+ */
+#include "postgres.h"
+
+#include "scan/page_scan.h"
+#include "scan/row_scan.h"
+#include "scan/scan_node.h"
+
+static Node *
+create_state(CustomScan *plan)
+{
+	return plan->scan.scanrelid != 0 ? bf_create_page_scan()
+									 : bf_create_row_scan();
+}
+
+const CustomScanMethods bf_scan_methods = {"BloomScan", create_state};
