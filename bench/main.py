@@ -17,8 +17,8 @@ from harness import Failure, options, progress, report
 from harness.bench import Bench
 from harness.server import Server
 
-JOINS = ["star", "partitioned", "snowflake", "selective", "matching",
-         "overhead"]
+JOINS = ["star", "mechanisms", "partitioned", "snowflake", "brin", "selective",
+         "matching", "adverse", "partitionwise", "overhead"]
 SUITES = ["basics", "kernels", *JOINS, "stored", "shards", "scale", "calls",
           "accuracy", "charts"]
 

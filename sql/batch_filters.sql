@@ -101,4 +101,36 @@ SET enable_material = off;
 SELECT * FROM compare(format($$
 	SELECT * FROM (SELECT count(*) FROM fact WHERE k <@ %s) s RIGHT JOIN (VALUES (1), (2)) v ON true$$, :'loose'));
 
+-- A stored filter is read once, by all the partitions and all the rescans, and
+-- a query that probes it for a few rows reads only slices.
+SET max_parallel_workers_per_gather = 0;
+CREATE TABLE large (f bloomfilter);
+ALTER TABLE large ALTER f SET STORAGE external;
+INSERT INTO large SELECT bloom_agg(k, 2e6, 0.01) FROM dim;
+CREATE TABLE parts (k int) PARTITION BY HASH (k);
+DO $$
+BEGIN
+	FOR i IN 0..19 LOOP
+		EXECUTE format('CREATE TABLE part_%1$s PARTITION OF parts FOR VALUES WITH (MODULUS 20, REMAINDER %1$s)', i);
+	END LOOP;
+END $$;
+INSERT INTO parts SELECT generate_series(1, 20000);
+CREATE FUNCTION toast_reads(query text) RETURNS int8 LANGUAGE plpgsql AS $$
+DECLARE
+	toast oid := (SELECT reltoastrelid FROM pg_class WHERE oid = 'large'::regclass);
+	before int8 := pg_stat_get_xact_blocks_fetched(toast);
+BEGIN
+	EXECUTE query;
+	RETURN pg_stat_get_xact_blocks_fetched(toast) - before;
+END $$;
+SELECT toast_reads('SELECT bloom_cardinality(f) FROM large') AS whole \gset
+
+-- It is larger than the memory in which filters are kept for later.
+SET work_mem = '64kB';
+SELECT toast_reads(query) < 3 * :whole, answer, (SELECT sum(removed) > 15000 FROM filters(query))
+FROM unnest(ARRAY['SELECT count(*) FROM parts WHERE k <@ (SELECT f FROM large)',
+				  'SELECT sum((SELECT count(*) FROM fact WHERE k <@ f AND j <> x)) FROM large, generate_series(1, 20) x']) query,
+	 compare(query);
+SELECT toast_reads('SELECT id FROM fact WHERE k <@ (SELECT f FROM large) LIMIT 1') * 10 < :whole;
+
 CALL clean_up();

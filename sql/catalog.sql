@@ -11,8 +11,8 @@ SELECT p.*, p.oid::regprocedure::text AS name FROM pg_proc p JOIN members ON (cl
 SELECT name AS lacks_a_comment FROM members
 WHERE obj_description(objid, classid::regclass::name) IS NULL AND name NOT LIKE 'type %[]';
 
--- Only the estimator reads statistics.  Nothing is written in SQL, where names
--- would depend on the search path.
+-- Only the estimator reads statistics, and only the switch changes anything.
+-- Nothing is written in SQL, where names would depend on the search path.
 SELECT name AS exception, provolatile, proparallel, proleakproof, prosecdef
 FROM functions
 WHERE (provolatile, proparallel, proleakproof, prosecdef) <> ('i', 's', false, false) OR proconfig IS NOT NULL

@@ -35,6 +35,17 @@ FROM first.posts;
 DROP EXTENSION bloomfilter CASCADE;
 ROLLBACK;
 
+-- Version 1.0.0 works with this library, and is updated in place.
+BEGIN;
+SET LOCAL client_min_messages = warning;
+DROP EXTENSION bloomfilter CASCADE;
+CREATE EXTENSION bloomfilter VERSION '1.0.0';
+CREATE TABLE kept AS SELECT bloom_agg(i) AS f FROM generate_series(1, 100) i;
+SELECT f @> 42 AS found, to_regproc('bloom_enable_joins') AS switch FROM kept;
+ALTER EXTENSION bloomfilter UPDATE;
+SELECT f @> 42 AS found, to_regproc('bloom_enable_joins') AS switch FROM kept;
+ROLLBACK;
+
 -- The first call loads the library, and with it the settings.
 SELECT bloom_empty() @> 1 AS loaded;
 SELECT setting, context FROM pg_settings WHERE name = 'bloomfilter.enable_simd';

@@ -9,7 +9,7 @@ DECLARE
 	line text;
 BEGIN
 	FOR line IN EXECUTE format('EXPLAIN (COSTS OFF, %s) %s', options, query) LOOP
-		CONTINUE WHEN line NOT LIKE '%Bloom%';
+		CONTINUE WHEN line !~ 'Bloom|Batched';
 		RETURN NEXT regexp_replace(line, '^[ >-]+| \(actual .*', '', 'g');
 	END LOOP;
 END $$;
@@ -68,5 +68,11 @@ ALTER TABLE dim SET (parallel_workers = 0);
 SELECT (n -> 'Rows Removed by Bloom Filter')::int > 0, n #> '{Bloom Filters,0,Leader Only}'
 FROM nodes('SELECT count(*) FROM fact f LEFT JOIN (mid m JOIN dim USING (k)) ON m.k = f.id') n
 WHERE n ->> 'Alias' = 'm';
+
+-- Batched quals are listed, and VERBOSE gives their totals.
+SET max_parallel_workers_per_gather = 0;
+\set quals 'SELECT note FROM fact f LEFT JOIN dim d USING (k) WHERE id > 10 AND f.j = 3 AND id <= 4000 AND id % 2 = 0'
+EXPLAIN (COSTS OFF) :quals;
+SELECT our_lines('ANALYZE, VERBOSE', :'quals');
 
 CALL clean_up();

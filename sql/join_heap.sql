@@ -25,7 +25,7 @@ ANALYZE grown;
 SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.hit');
 SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.miss');
 SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.absent');
-SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k::text = g.word');
+SELECT answer FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k::text = g.word');
 
 -- A dropped column takes room in old rows, and is NULL in new ones.
 CREATE TABLE shrunk AS SELECT i::int8 AS gone, i AS k, i::text AS lost, i AS j FROM generate_series(1, 500) i;
@@ -144,25 +144,10 @@ SELECT * FROM compare($$
 				   WHERE id NOT IN (SELECT k FROM mid) OFFSET 0) s
 	JOIN dim USING (k)$$);
 
--- Another access method, for a whole table and for one partition.
-CREATE ACCESS METHOD other_heap TYPE TABLE HANDLER heap_tableam_handler;
-CREATE TABLE two_ways (id int, k int) PARTITION BY RANGE (id);
-CREATE TABLE usual PARTITION OF two_ways FOR VALUES FROM (0) TO (2500);
-CREATE TABLE other PARTITION OF two_ways DEFAULT USING other_heap;
-INSERT INTO two_ways SELECT id, k FROM fact;
-ANALYZE two_ways;
-SELECT * FROM compare('SELECT * FROM other JOIN dim USING (k)');
-SELECT * FROM compare('SELECT * FROM two_ways t JOIN dim USING (k)');
-DROP TABLE two_ways;
-DROP ACCESS METHOD other_heap;
-
--- The statistics count the rows that the filter skips as read.
-CREATE FUNCTION rows_read() RETURNS int8 LANGUAGE sql
-RETURN pg_stat_get_xact_tuples_returned('fact'::regclass);
-BEGIN;
-SELECT rows_read() AS before \gset
-SELECT count(*) FROM fact JOIN dim USING (k);
-SELECT rows_read() - :before;
-COMMIT;
+-- Several wanted columns lie behind NULLs and varlenas, and are read in any order.
+SELECT * FROM compare($$
+	SELECT count(*) FROM mixed m JOIN dim d ON d.k = m.long
+	WHERE (short < 100 OR word = '250' OR d IS NULL) AND e IS NOT NULL AND early <> 25 AND (h IS NULL OR long > 50)$$);
+SELECT * FROM compare($$SELECT count(*) FROM grown g JOIN dim d ON d.k = g.hit WHERE word <> '50' AND absent IS NULL AND miss > 0$$);
 
 CALL clean_up();

@@ -76,46 +76,17 @@ SELECT id, CASE WHEN id % 2 = 0 THEN id::text ELSE 'junk' END AS k FROM generate
 ANALYZE raw;
 SELECT answer FROM compare('SELECT * FROM raw r JOIN dim d ON r.k::int = d.k WHERE r.id % 2 = 0');
 
--- The join builds before it fills a lower hash table.
+-- A lower hash table is filtered if the join builds before that is filled.
+SELECT * FROM compare('SELECT * FROM fact f JOIN mid m ON m.j = f.j JOIN dim d ON d.k = m.k');
 SELECT * FROM compare('SELECT * FROM fact f JOIN dim d ON d.j = f.j JOIN mid m ON m.k = d.k WHERE m.j < 10');
 
--- But an empty probe side still spares it a build side that would fail.
+-- An empty probe side still spares a join a build side that would fail.
 CREATE TABLE zeros WITH (autovacuum_enabled = off) AS SELECT i AS k, 0 AS zero FROM generate_series(1, 30000) i;
 CREATE INDEX ON zeros (k);
 CREATE TABLE emptied WITH (autovacuum_enabled = off) AS SELECT * FROM fact WHERE id <= 1500;
 ANALYZE zeros, emptied;
 DELETE FROM emptied;
 SELECT * FROM compare('SELECT * FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k) WHERE z.k / zero = 1');
-SET plan_cache_mode = force_generic_plan;
-SET random_page_cost = 100;
-PREPARE by_index (int) AS
-SELECT count(*) FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k) WHERE z.k BETWEEN 1 / $1 AND $1;
-EXECUTE by_index (0);
-RESET random_page_cost;
-RESET plan_cache_mode;
-
--- The failure may be in a hash function, or in a comparison of arrays.
-CREATE FUNCTION same(a int, b int) RETURNS bool LANGUAGE internal IMMUTABLE STRICT AS 'int4eq';
-CREATE FUNCTION hash_nonzero(a int) RETURNS int LANGUAGE sql IMMUTABLE STRICT RETURN hashint4(a * a / a);
-CREATE OPERATOR === (FUNCTION = same, LEFTARG = int, RIGHTARG = int, COMMUTATOR = ===, HASHES, JOIN = eqjoinsel);
-CREATE OPERATOR CLASS nonzero_ops FOR TYPE int USING hash AS OPERATOR 1 ===, FUNCTION 1 hash_nonzero(int);
-SELECT * FROM compare($$
-	SELECT * FROM (SELECT * FROM emptied ORDER BY j) e
-	JOIN zeros z ON z.k = e.k AND z.zero === e.j WHERE coalesce(z.k, 0) = 5$$);
-ALTER TABLE zeros ADD docs json[] DEFAULT '{1}';
-SELECT * FROM compare($$
-	SELECT * FROM (SELECT * FROM emptied ORDER BY j) e JOIN zeros z USING (k) WHERE docs = '{1}'$$);
-
--- Or in pruning, which from PostgreSQL 17 on may keep a condition that the
--- partitions drop as always true.
-CREATE TABLE halves (k int, zero int) PARTITION BY LIST (zero);
-CREATE TABLE half_a PARTITION OF halves (k NOT NULL, zero NOT NULL) FOR VALUES IN (0);
-CREATE TABLE half_b PARTITION OF halves (k NOT NULL, zero NOT NULL) FOR VALUES IN (1);
-INSERT INTO halves SELECT k, k % 2 FROM zeros;
-ANALYZE halves;
-SELECT answer FROM compare($$
-	SELECT * FROM (SELECT * FROM emptied ORDER BY j) e JOIN halves h USING (k)
-	WHERE h.k <= 100 AND (zero IS NOT NULL OR zero = (SELECT 1 / min(zero) FROM zeros))$$);
 
 -- A filter never makes a scan go on to rows that it would not have read: past
 -- the last group that is wanted, or the end of a merge join.

@@ -7,8 +7,8 @@ CREATE ROLE regress_bloom_reader;
 CREATE TABLE secret AS TABLE fact;
 ANALYZE secret;
 ALTER TABLE secret ENABLE ROW LEVEL SECURITY;
-CREATE POLICY low_ids ON secret USING (id <= 1000);
-CREATE VIEW barrier WITH (security_barrier) AS SELECT * FROM fact WHERE id <= 1000;
+CREATE POLICY low_ids ON secret USING (id + 0 <= 1000);
+CREATE VIEW barrier WITH (security_barrier) AS SELECT * FROM fact WHERE id + 0 <= 1000;
 CREATE VIEW joining_barrier WITH (security_barrier) AS SELECT id, k FROM fact JOIN mid USING (k);
 CREATE VIEW above_barrier AS SELECT * FROM barrier;
 CREATE FUNCTION inlined_secret() RETURNS SETOF secret LANGUAGE sql STABLE AS 'SELECT * FROM secret';
@@ -43,22 +43,20 @@ SELECT * FROM compare('SELECT * FROM inlined_barrier() WHERE id <@ bloom_add(blo
 SELECT answer FROM compare('SELECT * FROM fact JOIN dim USING (k)');
 RESET ROLE;
 
--- A hash function that tells its argument is not called for a hidden row.
-CREATE FUNCTION telling_hash(id int) RETURNS int LANGUAGE plpgsql IMMUTABLE STRICT AS $$
-BEGIN
-	IF id BETWEEN 1001 AND 5000 THEN
-		RAISE 'saw %', id;
-	END IF;
-	RETURN hashint4(id);
-END $$;
-CREATE FUNCTION same(a int, b int) RETURNS bool LANGUAGE plpgsql IMMUTABLE STRICT AS 'BEGIN RETURN a = b; END';
-CREATE OPERATOR === (FUNCTION = same, LEFTARG = int, RIGHTARG = int, COMMUTATOR = ===, HASHES, JOIN = eqjoinsel);
+-- A hash function that fails on a hidden row is not called for it.  Being
+-- written in C, it is one that filters otherwise use.
+CREATE FUNCTION telling_hash(id int) RETURNS int LANGUAGE internal IMMUTABLE STRICT AS 'int4abs';
+CREATE FUNCTION same(a int, b int) RETURNS bool LANGUAGE internal IMMUTABLE STRICT AS 'int4eq';
+CREATE OPERATOR === (FUNCTION = same, LEFTARG = int, RIGHTARG = int, COMMUTATOR = ===, HASHES, RESTRICT = eqsel, JOIN = eqjoinsel);
 CREATE OPERATOR CLASS telling_ops FOR TYPE int USING hash AS OPERATOR 1 ===, FUNCTION 1 telling_hash(int);
+SELECT * FROM compare('SELECT * FROM fact f JOIN dim d ON f.k === d.k');
+UPDATE secret SET k = -2147483648 WHERE id > 1000;
+UPDATE fact SET k = -2147483648 WHERE id > 1000;
 SET ROLE regress_bloom_reader;
-SELECT * FROM compare('SELECT * FROM secret s JOIN dim d ON s.id === d.k');
-SELECT * FROM compare('SELECT * FROM barrier b JOIN dim d ON b.id === d.k');
-SELECT * FROM compare('SELECT * FROM inlined_secret() s JOIN dim d ON s.id === d.k');
-SELECT * FROM compare('SELECT * FROM inlined_barrier() b JOIN dim d ON b.id === d.k');
+SELECT * FROM compare('SELECT * FROM secret s JOIN dim d ON s.k === d.k');
+SELECT * FROM compare('SELECT * FROM barrier b JOIN dim d ON b.k === d.k');
+SELECT * FROM compare('SELECT * FROM inlined_secret() s JOIN dim d ON s.k === d.k');
+SELECT * FROM compare('SELECT * FROM inlined_barrier() b JOIN dim d ON b.k === d.k');
 RESET ROLE;
 
 DROP OWNED BY regress_bloom_reader;

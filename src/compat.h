@@ -5,58 +5,85 @@
 #ifndef BF_COMPAT_H
 #define BF_COMPAT_H
 
-#if PG_VERSION_NUM < 140000
-#error "PostgreSQL 14 or later is required"
+/*
+ * The scans and joins depend on how the executor behaves inside, which a new
+ * major version may change without breaking the build.  CONTRIBUTING.md says
+ * what to check before raising this bound.
+ */
+#if PG_VERSION_NUM < 140000 || PG_VERSION_NUM >= 190000
+#error "bloomfilter has been tested only with PostgreSQL 14 to 18"
 #endif
 
-#if PG_VERSION_NUM < 150000
+#if PG_VERSION_NUM >= 150000
+#define BF_ANY_PORTAL_REWINDS false
+#else
+/* Even a NO SCROLL cursor can be taken back to its start. */
+#define BF_ANY_PORTAL_REWINDS true
 #define MarkGUCPrefixReserved(prefix) EmitWarningsOnPlaceholders(prefix)
 #endif
 
 #if PG_VERSION_NUM >= 160000
 #include "nodes/miscnodes.h"
 #include "varatt.h"
+#define bf_is_right_join(type)                                                 \
+	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
+#define bf_relation_locator(relation) ((relation)->rd_locator)
+#define bf_init_buffer_tag(tag, relation, block)                               \
+	InitBufferTag(tag, &(relation)->rd_locator, MAIN_FORKNUM, block)
+#define bf_table_count(relation, name) ((relation)->pgstat_info->counts.name)
+#define bf_ask_for_slot(custom_scan_state, ops)                                \
+	((custom_scan_state)->slotOps = (ops))
 #else
 /* Without soft errors, every error is thrown. */
 #define ereturn(context, result, ...) ereport(ERROR, __VA_ARGS__)
 #define SOFT_ERROR_OCCURRED(context) false
 #define hex_decode_safe(source, length, target, context)                       \
 	hex_decode(source, length, target)
-#endif
-
-#if PG_VERSION_NUM >= 160000
-#define bf_is_right_join(type)                                                 \
-	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
-#define bf_relation_locator(relation) ((relation)->rd_locator)
-#define bf_init_buffer_tag(tag, relation, block)                               \
-	InitBufferTag(tag, &(relation)->rd_locator, MAIN_FORKNUM, block)
-#define bf_tuples_returned(status) ((status)->counts.tuples_returned)
-#define bf_ask_for_slot(custom_scan_state, ops)                                \
-	((custom_scan_state)->slotOps = (ops))
-#else
+#define BufferTagsEqual(a, b) BUFFERTAGS_EQUAL(*(a), *(b))
 #define bf_is_right_join(type) ((type) == JOIN_RIGHT)
-#define bf_tuples_returned(status) ((status)->t_counts.t_tuples_returned)
-#define bf_ask_for_slot(custom_scan_state, ops) ((void) 0)
 #define bf_relation_locator(relation) ((relation)->rd_node)
 #define bf_init_buffer_tag(tag, relation, block)                               \
 	INIT_BUFFERTAG(*(tag), (relation)->rd_node, MAIN_FORKNUM, block)
+#define bf_table_count(relation, name)                                         \
+	((relation)->pgstat_info->t_counts.t_##name)
+#define bf_ask_for_slot(custom_scan_state, ops) ((void) 0)
 #endif
 
 #if PG_VERSION_NUM >= 170000
-#define BF_HEAP_SCAN_STREAMS
+#include "storage/read_stream.h"
+#define BF_HAS_PREPARE_PAGESCAN
+#define BF_HAS_READ_STREAMS
 #endif
 
 #if PG_VERSION_NUM >= 180000
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
-#define bf_prunes_at_run_time(append) ((append)->part_prune_index >= 0)
-#define bf_is_semi_join(type) ((type) == JOIN_SEMI || (type) == JOIN_RIGHT_SEMI)
+#define BF_HAS_DISABLED_NODES
 #define BF_MODULE_MAGIC                                                        \
 	PG_MODULE_MAGIC_EXT(.name = "bloomfilter", .version = BLOOMFILTER_VERSION)
+#define BF_SEQUENTIAL_STREAM (READ_STREAM_SEQUENTIAL | READ_STREAM_USE_BATCHING)
+#define bf_is_semi_join(type) ((type) == JOIN_SEMI || (type) == JOIN_RIGHT_SEMI)
+#define bf_bitmap_count(scan_state, name) ((scan_state)->stats.name)
+#define bf_bitmap_needs_recheck(scan_state) ((scan_state)->recheck)
 #else
-#define bf_prunes_at_run_time(append) ((append)->part_prune_info != NULL)
-#define bf_is_semi_join(type) ((type) == JOIN_SEMI)
 #define BF_MODULE_MAGIC PG_MODULE_MAGIC
+#define BF_SEQUENTIAL_STREAM READ_STREAM_SEQUENTIAL
+#define bf_is_semi_join(type) ((type) == JOIN_SEMI)
+#define bf_bitmap_count(scan_state, name) ((scan_state)->name)
+#define bf_bitmap_needs_recheck(scan_state) ((scan_state)->tbmres->recheck)
+#endif
+
+/* Counts a hit of a shared buffer in pg_stat_io. */
+#if PG_VERSION_NUM >= 180000
+#define bf_count_io_hit(strategy)                                              \
+	pgstat_count_io_op(IOOBJECT_RELATION, IOContextForStrategy(strategy),      \
+					   IOOP_HIT, 1, 0)
+#elif PG_VERSION_NUM >= 160000
+#define bf_count_io_hit(strategy)                                              \
+	pgstat_count_io_op(IOOBJECT_RELATION, IOContextForStrategy(strategy),      \
+					   IOOP_HIT)
+#else
+#define bf_count_io_hit(strategy) ((void) 0)
 #endif
 
 #endif /* BF_COMPAT_H */

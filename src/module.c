@@ -9,6 +9,7 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
+#include "activation.h"
 #include "compat.h"
 #include "filter/kernels.h"
 #include "join/link.h"
@@ -22,10 +23,20 @@ PGDLLEXPORT void _PG_init(void); /* NOLINT: fmgr.h declares it from 16 on */
 /* Below this, setting a filter up costs more than it can save. */
 #define DEFAULT_MIN_PROBE_ROWS 2000
 
-bool bf_enable_join_filters = true;
+bool bf_enable_join_filters;
 bool bf_enable_batch_scan = true;
 int bf_min_probe_rows = DEFAULT_MIN_PROBE_ROWS;
+int bf_last_mechanism = MECHANISM_DEFERRED_JIT;
 static bool enable_simd = true;
+
+static const struct config_enum_entry mechanism_names[] = {
+	{"page_path", MECHANISM_PAGE_PATH, false},
+	{"batched_quals", MECHANISM_BATCHED_QUALS, false},
+	{"buffer_guesses", MECHANISM_BUFFER_GUESSES, false},
+	{"prefetching", MECHANISM_PREFETCHING, false},
+	{"deferred_jit", MECHANISM_DEFERRED_JIT, false},
+	{NULL, 0, false},
+};
 
 static void
 assign_enable_simd(bool value, void *extra)
@@ -36,10 +47,11 @@ assign_enable_simd(bool value, void *extra)
 void
 _PG_init(void)
 {
-	DefineCustomBoolVariable("bloomfilter.enable_join_filters",
-							 "Lets hash joins filter their probe side.", NULL,
-							 &bf_enable_join_filters, true, PGC_USERSET,
-							 GUC_EXPLAIN, NULL, NULL, NULL);
+	DefineCustomBoolVariable(
+		BF_JOIN_FILTERS_SETTING, "Filters the scans that feed joins.",
+		"On by default if the library was preloaded, or loaded with LOAD.",
+		&bf_enable_join_filters, bf_is_loaded_on_purpose(), PGC_USERSET,
+		GUC_EXPLAIN, NULL, NULL, NULL);
 	DefineCustomBoolVariable("bloomfilter.enable_batch_scan",
 							 "Applies filters to a heap page at a time.", NULL,
 							 &bf_enable_batch_scan, true, PGC_USERSET,
@@ -54,8 +66,14 @@ _PG_init(void)
 							 "Uses SIMD instructions where the CPU has them.",
 							 NULL, &enable_simd, true, PGC_USERSET, 0, NULL,
 							 assign_enable_simd, NULL);
+	DefineCustomEnumVariable(
+		"bloomfilter.debug_last_mechanism",
+		"Turns off the page path's mechanisms after this one.", NULL,
+		&bf_last_mechanism, MECHANISM_DEFERRED_JIT, mechanism_names,
+		PGC_USERSET, GUC_NOT_IN_SAMPLE | GUC_NO_SHOW_ALL, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("bloomfilter");
 
+	bf_install_activation();
 	bf_install_planner_hook();
 	bf_install_executor_hook();
 }

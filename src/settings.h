@@ -9,4 +9,23 @@ extern bool bf_enable_join_filters;
 extern bool bf_enable_batch_scan;
 extern int bf_min_probe_rows;
 
+/* What the page path does, in an order in which each builds on those before. */
+typedef enum Mechanism
+{
+	MECHANISM_PAGE_PATH,
+	MECHANISM_BATCHED_QUALS,
+	MECHANISM_BUFFER_GUESSES,
+	MECHANISM_PREFETCHING,
+	MECHANISM_DEFERRED_JIT
+} Mechanism;
+
+/* A developer's setting, by which the benchmarks tell what each one adds. */
+extern int bf_last_mechanism;
+
+static inline bool
+bf_uses(Mechanism mechanism)
+{
+	return bf_last_mechanism >= (int) mechanism;
+}
+
 #endif /* BF_SETTINGS_H */

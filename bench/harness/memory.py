@@ -1,8 +1,8 @@
 """Peak memory of a server's processes while they do some work.
 
 Samples their private resident memory (RssAnon), which leaves out shared
-buffers.  A backend starts with about 2 MiB.  A peak shorter than the interval
-can be missed.
+buffers, and the machine's dynamic shared memory.  A backend starts with about
+2 MiB.  A peak shorter than the interval can be missed.
 """
 
 import threading
@@ -24,7 +24,10 @@ SAMPLE = r"""
     SELECT coalesce(sum(substring(
                pg_read_file(format('/proc/%s/status', pid), 0, 8192, true)
                FROM 'RssAnon:\s*(\d+)')::bigint), 0) * 1024,
-           count(*)
+           count(*),
+           (SELECT coalesce(sum((pg_stat_file('/dev/shm/' || f, true)).size),
+                            0)
+            FROM pg_ls_dir('/dev/shm') f WHERE f LIKE 'PostgreSQL.%')
     FROM pg_stat_activity WHERE application_name = 'watched'"""
 
 
@@ -33,6 +36,7 @@ class Usage:
     seconds: float
     peak_bytes: int
     processes: int
+    peak_with_shared_bytes: int
 
     @property
     def peak(self) -> Cell:
@@ -47,14 +51,17 @@ def watch(server: Server, work: Callable[[], object]) -> Usage:
     """Does the work, which must open a watched() session of its own."""
     done = threading.Event()
     connection = server.session()
+    shared_before = int(connection.execute(SAMPLE).fetchall()[0][2])
 
-    def sample() -> list[tuple[int, int]]:
-        samples = [(0, 0)]
+    def sample() -> list[tuple[int, int, int]]:
+        samples = [(0, 0, 0)]
         while not done.wait(INTERVAL_SECONDS):
             # A process can end while its file is being read.
             with suppress(psycopg.errors.InternalError_):
-                total, processes = connection.execute(SAMPLE).fetchall()[0]
-                samples.append((int(total), processes))
+                private, processes, shared = map(
+                    int, connection.execute(SAMPLE).fetchall()[0])
+                samples.append(
+                    (private, processes, private + shared - shared_before))
         return samples
 
     with ThreadPoolExecutor(1) as pool:
@@ -65,8 +72,8 @@ def watch(server: Server, work: Callable[[], object]) -> Usage:
         finally:
             seconds = time.perf_counter() - start
             done.set()
-        totals, processes = zip(*sampling.result())
-    return Usage(seconds, max(totals), max(processes))
+        private, processes, with_shared = zip(*sampling.result())
+    return Usage(seconds, max(private), max(processes), max(with_shared))
 
 
 def watch_statement(server: Server, session: Session, sql: str) -> Usage:

@@ -11,7 +11,6 @@ for more.  These are not TPC-H results, and cannot be compared with any.
 from harness import joins, sqlfile
 from harness.bench import Bench
 from harness.measure import Pace, speedup
-from harness.server import MODES
 
 
 def run(bench: Bench) -> None:
@@ -25,4 +24,5 @@ def run(bench: Bench) -> None:
                         sqlfile.queries("snowflake", suppliers=suppliers))
     results = bench.measure(cases, Pace(seconds=1, fewest_rounds=1))
     joins.report(bench, "Snowflake schema", results,
-                 dict.fromkeys(MODES, speedup(1.4, goal=2)))
+                 {"serial": speedup(1.55, goal=2),
+                  "parallel": speedup(1.4, goal=2)})

@@ -28,5 +28,5 @@ def data_sql(bench: Bench, partitions: int = 0) -> str:
 def run(bench: Bench) -> None:
     cases = joins.cases("star", data_sql(bench), sqlfile.queries("star"))
     joins.report(bench, "Star schema", bench.measure(cases),
-                 {"serial": speedup(3, goal=6),
-                  "parallel": speedup(2.5, goal=6)})
+                 {"serial": speedup(5.5, goal=10),
+                  "parallel": speedup(3.8, goal=7)})

@@ -33,6 +33,14 @@ bf_hash_word(uint64_t word)
 	return XXH3_64bits(&word, sizeof(word));
 }
 
+/* The two arrays may be the same. */
+static inline void
+bf_hash_words(const uint64_t *words, int nwords, uint64_t *hashes)
+{
+	for (int i = 0; i < nwords; i++)
+		hashes[i] = bf_hash_word(words[i]);
+}
+
 /* Folds one part into the hash of a compound key, which starts at zero. */
 BF_HASH_INLINE uint64_t
 bf_hash_fold(uint64_t hash, uint64_t part)

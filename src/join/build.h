@@ -5,24 +5,16 @@
 #ifndef BF_BUILD_H
 #define BF_BUILD_H
 
-#include "nodes/execnodes.h"
+#include "nodes/extensible.h"
 
-#include "join/keyset.h"
+#include "join/key_source.h"
 
-typedef struct BuildState BuildState;
+extern const CustomScanMethods bf_build_methods;
 
-extern const struct CustomScanMethods bf_build_methods;
+/* Tells a BloomBuild its join.  Until then it collects nothing. */
+extern void bf_link_build(CustomScanState *node, HashJoinState *join,
+						  List **live_sources);
 
-/* Counted so that plans without filters are not even walked. */
-extern uint64 bf_nbuilds_created;
-
-/* Tells the node its join.  Until then it only passes rows. */
-extern void bf_build_link(BuildState *build, HashJoinState *join);
-
-/*
- * The filter over the keys in the mask, or NULL while it is not known to cover
- * the join's present hash table.  It holds only until the caller returns a row.
- */
-extern const KeySet *bf_build_result(BuildState *build, int key_mask);
+extern KeySource *bf_build_source(CustomScanState *node);
 
 #endif /* BF_BUILD_H */

@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "join/join_coder.h"
+#include "scan/operators.h"
 
 typedef struct FunctionHasher
 {
@@ -32,15 +33,14 @@ hash_by_function(KeyHasher *hasher, Datum value)
 
 /* The join's own hash function, which differs by side if the types do. */
 static KeyHasher *
-function_hasher(Oid operator, Oid collation, JoinSide side)
+function_hasher(Oid opno, Oid collation, JoinSide side)
 {
 	FunctionHasher *hasher = palloc0(sizeof(FunctionHasher));
 	Oid functions[2];
 
-	if (!get_op_hash_functions(operator, & functions[PROBE_SIDE],
+	if (!get_op_hash_functions(opno, &functions[PROBE_SIDE],
 							   &functions[BUILD_SIDE]))
-		elog(ERROR,
-			 "could not find hash function for hash operator %u", operator);
+		elog(ERROR, "could not find hash function for hash operator %u", opno);
 	fmgr_info(functions[side], &hasher->function);
 	hasher->base.hash = hash_by_function;
 	hasher->collation = collation;
@@ -57,18 +57,37 @@ hash_padded(KeyHasher *hasher, Datum value)
 		bpchartruelen(VARDATA_ANY(string), (int) VARSIZE_ANY_EXHDR(string)));
 }
 
+/* Estimates from measuring the server's hash functions. */
+static Coder
+function_coder(Oid opno, Oid collation, Oid type, JoinSide side)
+{
+	Coder coder = {.hasher = function_hasher(opno, collation, side),
+				   .type_length = get_typlen(type),
+				   .cost = 8};
+
+	if (OidIsValid(collation) && !bf_collation_is_bytewise(collation))
+	{
+		/* It makes a sort key of the string, and hashes that. */
+		coder.cost = 150;
+		coder.size_cost = 128;
+	}
+	else if (coder.type_length == -1)
+	{
+		coder.cost = 20;
+		coder.size_cost = 24;
+	}
+	return coder;
+}
+
 Coder
-bf_join_coder(Oid operator, Oid collation, JoinSide side)
+bf_join_coder(Oid opno, Oid collation, JoinSide side)
 {
 	static KeyHasher padded = {.hash = hash_padded};
-	bool is_bytewise =
-		OidIsValid(collation) && get_collation_isdeterministic(collation);
+	Coder bytes = bf_stored_coder(BYTEAOID);
 	Oid types[2];
-	int16 length;
 
-	op_input_types(operator, & types[PROBE_SIDE], &types[BUILD_SIDE]);
-	length = get_typlen(types[side]);
-	switch (get_opcode(operator))
+	op_input_types(opno, &types[PROBE_SIDE], &types[BUILD_SIDE]);
+	switch (get_opcode(opno))
 	{
 		case F_INT2EQ:
 		case F_INT24EQ:
@@ -85,22 +104,22 @@ bf_join_coder(Oid operator, Oid collation, JoinSide side)
 		case F_TIME_EQ:
 		case F_TIMESTAMP_EQ:
 		case F_TIMESTAMPTZ_EQ:
-			return (Coder){NULL, length, INTEGER_COST};
+			return (Coder){.type_length = get_typlen(types[side])};
 		case F_UUID_EQ:
 			return bf_stored_coder(UUIDOID);
 		case F_BYTEAEQ:
-			return bf_stored_coder(BYTEAOID);
+			return bytes;
 		case F_TEXTEQ:
-			if (is_bytewise)
-				return bf_stored_coder(BYTEAOID);
+			if (bf_collation_is_bytewise(collation))
+				return bytes;
 			break;
 		case F_BPCHAREQ:
-			if (is_bytewise)
-				return (Coder){&padded, length, BYTES_COST};
+			bytes.hasher = &padded;
+			if (bf_collation_is_bytewise(collation))
+				return bytes;
 			break;
 		default:
 			break;
 	}
-	return (Coder){function_hasher(operator, collation, side), length,
-				   FUNCTION_COST};
+	return function_coder(opno, collation, types[side], side);
 }

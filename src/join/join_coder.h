@@ -14,6 +14,6 @@ typedef enum JoinSide
 } JoinSide;
 
 /* For one side of a hash join's operator. */
-extern Coder bf_join_coder(Oid operator, Oid collation, JoinSide side);
+extern Coder bf_join_coder(Oid opno, Oid collation, JoinSide side);
 
 #endif /* BF_JOIN_CODER_H */

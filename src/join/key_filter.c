@@ -1,87 +1,144 @@
 /*
  * key_filter.c
- *	  A join's key set, as a scan applies it.
+ *	  A join's key set, as a ScanFilter.
  */
 #include "postgres.h"
 
-#include "executor/executor.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
+#include "port/pg_bitutils.h"
 
-#include "join/join.h"
+#include "join/hash_join.h"
 #include "join/join_coder.h"
+#include "join/join_plan.h"
 #include "join/key_filter.h"
+#include "scan/costs.h"
+#include "scan/key_test.h"
+#include "settings.h"
 
-/* What probing one row at a time costs on top, in the same unit. */
-#define ROW_AT_A_TIME_COST 5
+#define BITMAP_LOOKUP_COST 1
+#define BLOOM_LOOKUP_COST 4
 
-typedef struct KeySource
+typedef struct KeyFilter
 {
-	BuildState *build; /* NULL if join filters are off */
-	int key_mask;
-	List *lower_joins; /* hash joins on the way up to the build's */
-	const KeySet *set;
-} KeySource;
+	ScanFilter base;
+	KeyTest test;
+	KeySource *source;
+	int set_index;
+	FilterRoute route;
+	int row_cost;
+	bool is_consumer;  /* among the source's nconsumers */
+	bool is_enabled;   /* a cached plan outlives a change of the setting */
+	const KeySet *set; /* as of the last prepare() */
+} KeyFilter;
 
-/*
- * A lower join may fetch one row, find its build side empty, and stop.  The
- * scan must not search the whole table for that row.
- */
 static bool
-key_filter_prepare(ScanFilter *probe)
+key_filter_prepare(ScanFilter *filter, Batch *batch, OffsetNumber next_row)
 {
-	KeySource *source = probe->source;
+	KeyFilter *keys = (KeyFilter *) filter;
 	ListCell *cell;
 
-	foreach(cell, source->lower_joins)
+	if (!keys->is_enabled)
+		return false;
+	foreach(cell, keys->route.joins_to_await)
 	{
-		if (((HashJoinState *) lfirst(cell))->hj_HashTable == NULL)
+		if (!bf_join_has_table(lfirst(cell)))
 			return false;
 	}
-	source->set =
-		source->build ? bf_build_result(source->build, source->key_mask) : NULL;
-	return source->set != NULL;
+	keys->set = bf_source_set(keys->source, keys->set_index);
+	filter->row_saving =
+		keys->row_cost +
+		(keys->source->nrows > BF_LARGE_TABLE_ROWS ? BF_LARGE_TABLE_COST : 0);
+	return keys->set != NULL;
 }
 
 static int
-key_filter_look_up(ScanFilter *probe, uint64 *codes, int ncodes, uint16 *hits)
+key_filter_look_up(const void *set, uint64 *codes, int ncodes, uint16 *hits)
 {
-	const KeySet *set = ((KeySource *) probe->source)->set;
-
-	probe->statistics.form = set->header.form;
-	probe->statistics.max_size =
-		Max(probe->statistics.max_size, set->header.size);
-	return bf_keyset_probe(set, codes, ncodes, hits);
+	return bf_key_set_look_up(set, codes, ncodes, hits);
 }
 
-void
-bf_add_key_filter(BloomScanState *scan, List *fields, BuildState *build,
-				  const HashJoin *join, List *lower_joins)
+static int
+key_filter_test(ScanFilter *filter, Batch *batch, OffsetNumber *rows, int nrows)
 {
-	static const ScanFilterOps ops = {key_filter_prepare, key_filter_look_up};
-	bool reads_pages = scan->node.ss.ss_currentRelation != NULL;
-	ScanFilter *probe = bf_new_probe(list_length(fields) - PROBE_FIRST_COLUMN,
-									 scan->filter_context);
-	KeySource *source = palloc(sizeof(KeySource));
-	int nparts = 0;
+	KeyFilter *keys = (KeyFilter *) filter;
+	const KeySetHeader *header = &keys->set->header;
+	bool is_bitmap = header->form == KEY_SET_BITMAP;
+	int nkept = bf_test_keys(&keys->test, keys->set, batch, rows, nrows);
 
-	*source = (KeySource){bf_enable_join_filters ? build : NULL,
-						  list_nth_int(fields, PROBE_KEY_MASK), lower_joins};
-	probe->ops = &ops;
-	probe->source = source;
-	probe->is_row = probe->nparts > 1;
-	probe->cost = reads_pages ? 0 : ROW_AT_A_TIME_COST;
-	for (int key = 0; key < BF_MAX_JOIN_KEYS; key++)
+	bf_count_set(filter, is_bitmap ? FORM_BITMAP : FORM_BLOOM, header->size);
+	batch->test_cost +=
+		(int64) nrows * (is_bitmap ? BITMAP_LOOKUP_COST : BLOOM_LOOKUP_COST);
+	keys->source->balance += (nrows - nkept) * filter->row_saving;
+	return nkept;
+}
+
+static void
+key_filter_finish(ScanFilter *filter)
+{
+	KeyFilter *keys = (KeyFilter *) filter;
+
+	if (!keys->is_consumer || keys->route.is_repeated)
+		return;
+	keys->is_consumer = false;
+	bf_leave_source(keys->source);
+}
+
+static const ScanFilterOps key_filter_ops = {
+	.prepare = key_filter_prepare,
+	.test = key_filter_test,
+	.finish = key_filter_finish,
+};
+
+static int
+index_of_mask(const KeySource *source, int mask)
+{
+	int index = 0;
+
+	while (list_nth_int(source->masks, index) != mask)
+		index++;
+	return index;
+}
+
+ScanFilter *
+bf_key_filter(BloomScanState *scan, List *hint, KeySource *source,
+			  const FilterRoute *route)
+{
+	KeyFilter *keys = palloc0(sizeof(KeyFilter));
+	HashJoin *join = (HashJoin *) source->join->js.ps.plan;
+	Index scanrelid = ((Scan *) scan->node.ss.ps.plan)->scanrelid;
+	uint32 mask = list_nth_int(hint, HINT_KEY_MASK);
+	int nparts = list_length(hint) - HINT_FIRST_COLUMN;
+	KeyPart *parts = palloc0(nparts * sizeof(KeyPart));
+
+	Assert(nparts > 0 && nparts == pg_popcount32(mask));
+	keys->set_index = index_of_mask(source, (int) mask);
+	for (int i = 0; i < nparts; i++, mask &= mask - 1)
 	{
-		ProbePart *part = &probe->parts[nparts];
+		int key = pg_rightmost_one_pos32(mask);
+		AttrNumber column = list_nth_int(hint, HINT_FIRST_COLUMN + i);
 
-		if (!(source->key_mask & (1 << key)))
-			continue;
-		bf_probe_use_column(part, scan->descriptor,
-							list_nth_int(fields, PROBE_FIRST_COLUMN + nparts++),
-							reads_pages);
-		part->coder =
+		parts[i].column = bf_column(scan->layout, column);
+		parts[i].coder =
 			bf_join_coder(list_nth_oid(join->hashoperators, key),
 						  list_nth_oid(join->hashcollations, key), PROBE_SIDE);
-		probe->cost += part->coder.cost;
+
+		/* EXPLAIN needs only the column's name. */
+		keys->base.key = lappend(
+			keys->base.key, makeVar(scanrelid != 0 ? scanrelid : OUTER_VAR,
+									column, UNKNOWNOID, -1, InvalidOid, 0));
 	}
-	bf_scan_add_filter(scan, probe);
+
+	keys->base.ops = &key_filter_ops;
+	keys->base.role = ROLE_HINT;
+	keys->test = (KeyTest){.nparts = nparts,
+						   .parts = parts,
+						   .is_row = nparts > 1,
+						   .look_up = key_filter_look_up};
+	keys->source = source;
+	keys->route = *route;
+	keys->row_cost = list_nth_int(hint, HINT_ROW_COST);
+	keys->is_enabled = keys->is_consumer = bf_enable_join_filters;
+	source->nconsumers += keys->is_consumer;
+	return &keys->base;
 }

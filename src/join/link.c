@@ -3,7 +3,7 @@
  *	  Connects each BloomScan to the joins above it.
  *
  * A node cannot find its parents, so this is done from the top once the
- * executor has started, in the leader and in each worker.  The second tree that
+ *executor has started, in the leader and in each worker.  The second tree that
  * EvalPlanQual builds does not come this way, and so filters nothing.
  */
 #include "postgres.h"
@@ -11,79 +11,103 @@
 #include "executor/executor.h"
 #include "nodes/nodeFuncs.h"
 
+#include "compat.h"
 #include "join/build.h"
-#include "join/join.h"
-#include "join/link.h"
+#include "join/join_plan.h"
 #include "join/key_filter.h"
+#include "join/link.h"
+#include "scan/plan_nodes.h"
 #include "scan/scan_node.h"
-#include "scan/bloom_scan.h"
 
 typedef struct Linker
 {
-	List *ancestors;   /* of the current node, the nearest last */
-	Bitmapset *linked; /* a subplan can be reached from several nodes */
+	PlanState *root;
+	List *ancestors;	 /* of the current node, the nearest last */
+	Bitmapset *linked;	 /* a subplan can be reached from several nodes */
+	List **live_sources; /* see KeySource */
 } Linker;
 
-static ExecutorStart_hook_type next_start;
+static ExecutorStart_hook_type next_executor_start;
 
-static PlanState *
-build_of(PlanState *join)
+/* The BloomBuild under a node's Hash, or NULL. */
+static CustomScanState *
+build_of_join(PlanState *node)
 {
-	return outerPlanState(innerPlanState(join));
+	PlanState *build =
+		IsA(node, HashJoinState) ? outerPlanState(innerPlanState(node)) : NULL;
+
+	return build != NULL && bf_plan_is(build->plan, &bf_build_methods)
+			   ? (CustomScanState *) build
+			   : NULL;
 }
 
-/* Climbs to the probe's join, and notes the joins that it must wait for. */
+/* Notes a node that the scan's rows pass through, coming from this child. */
 static void
-link_probe(BloomScanState *scan, List *fields, List *ancestors)
+extend_route(FilterRoute *route, PlanState *node, PlanState *child)
 {
-	List *lower_joins = NIL;
-	bool is_read_on_demand = true;
+	route->is_repeated |=
+		IsA(node, NestLoopState) && child == innerPlanState(node);
+	if (IsA(node, HashJoinState) && child == outerPlanState(node))
+	{
+		JoinType type = ((JoinState *) node)->jointype;
+
+		if (type == JOIN_INNER || bf_is_semi_join(type))
+			route->joins_to_await = lappend(route->joins_to_await, node);
+	}
+}
+
+/* Climbs from the scan to the hint's join, and makes the filter. */
+static ScanFilter *
+follow_hint(BloomScanState *scan, List *hint, List *ancestors)
+{
+	PlanState *child = &scan->node.ss.ps;
+	FilterRoute route = {NIL};
 
 	for (int i = list_length(ancestors) - 1; i >= 0; i--)
 	{
 		PlanState *node = list_nth(ancestors, i);
+		CustomScanState *build = build_of_join(node);
 
-		is_read_on_demand &= !bf_reads_all_first(node->plan);
-		if (!IsA(node, HashJoinState))
-			continue;
-		if (build_of(node)->plan->plan_node_id ==
-			list_nth_int(fields, PROBE_BUILD_ID))
+		if (build != NULL && build->ss.ps.plan->plan_node_id ==
+								 list_nth_int(hint, HINT_BUILD_ID))
 		{
-			bf_add_key_filter(scan, fields, (BuildState *) build_of(node),
-							  (HashJoin *) node->plan, lower_joins);
-			return;
+			Assert(child == outerPlanState(node));
+			return bf_key_filter(scan, hint, bf_build_source(build), &route);
 		}
-		if (is_read_on_demand)
-			lower_joins = lappend(lower_joins, node);
+		extend_route(&route, node, child);
+		child = node;
 	}
+	elog(ERROR, "could not find the join of a BloomScan");
 }
 
 static void
-link_scan(BloomScanState *scan, List *ancestors)
+link_scan(BloomScanState *scan, const Linker *linker)
 {
 	ListCell *cell;
 
-	foreach(cell, ((CustomScan *) scan->node.ss.ps.plan)->custom_private)
-		link_probe(scan, lfirst(cell), ancestors);
+	scan->jit.root = linker->root;
+	foreach(cell,
+			list_nth(((CustomScan *) scan->node.ss.ps.plan)->custom_private,
+					 SCAN_HINTS))
+		bf_scan_add_filter(scan,
+						   follow_hint(scan, lfirst(cell), linker->ancestors));
 }
 
 static bool
-link_node(PlanState *node, void *context)
+link_node(PlanState *node, Linker *linker)
 {
-	Linker *linker = context;
-
 	if (bms_is_member(node->plan->plan_node_id, linker->linked))
 		return false;
 	linker->linked = bms_add_member(linker->linked, node->plan->plan_node_id);
 
-	if (IsA(node, HashJoinState) &&
-		bf_plan_is(build_of(node)->plan, &bf_build_methods))
-		bf_build_link((BuildState *) build_of(node), (HashJoinState *) node);
-
+	if (build_of_join(node) != NULL)
+		bf_link_build(build_of_join(node), (HashJoinState *) node,
+					  linker->live_sources);
 	if (bf_plan_is(node->plan, &bf_scan_methods))
-		link_scan((BloomScanState *) node, linker->ancestors);
+		link_scan((BloomScanState *) node, linker);
+
 	linker->ancestors = lappend(linker->ancestors, node);
-	planstate_tree_walker(node, link_node, context);
+	planstate_tree_walker(node, link_node, linker);
 	linker->ancestors = list_delete_last(linker->ancestors);
 	return false;
 }
@@ -91,15 +115,17 @@ link_node(PlanState *node, void *context)
 static void
 start_and_link(QueryDesc *query, int eflags)
 {
-	uint64 nbuilds_before = bf_nbuilds_created;
+	uint64 nstates_before = bf_nstates_created;
 
-	(next_start ? next_start : standard_ExecutorStart)(query, eflags);
+	(next_executor_start ? next_executor_start
+						 : standard_ExecutorStart)(query, eflags);
 
-	if (bf_nbuilds_created != nbuilds_before)
+	if (bf_nstates_created != nstates_before)
 	{
 		MemoryContext caller =
 			MemoryContextSwitchTo(query->estate->es_query_cxt);
-		Linker linker = {NIL, NULL};
+		Linker linker = {.root = query->planstate,
+						 .live_sources = palloc0(sizeof(List *))};
 
 		link_node(query->planstate, &linker);
 		MemoryContextSwitchTo(caller);
@@ -111,6 +137,6 @@ bf_install_executor_hook(void)
 {
 	RegisterCustomScanMethods(&bf_build_methods);
 	RegisterCustomScanMethods(&bf_scan_methods);
-	next_start = ExecutorStart_hook;
+	next_executor_start = ExecutorStart_hook;
 	ExecutorStart_hook = start_and_link;
 }

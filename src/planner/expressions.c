@@ -6,7 +6,7 @@
 
 #include "planner/expressions.h"
 
-Node *
+List *
 bf_node_expressions(Plan *plan)
 {
 	List *all = list_make2(plan->targetlist, plan->qual);
@@ -15,51 +15,72 @@ bf_node_expressions(Plan *plan)
 	{
 		case T_HashJoin:
 			all = lappend(all, ((HashJoin *) plan)->hashclauses);
-			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+			return lappend(all, ((Join *) plan)->joinqual);
 		case T_MergeJoin:
 			all = lappend(all, ((MergeJoin *) plan)->mergeclauses);
-			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+			return lappend(all, ((Join *) plan)->joinqual);
 		case T_Hash:
-			return (Node *) lappend(all, ((Hash *) plan)->hashkeys);
+			return lappend(all, ((Hash *) plan)->hashkeys);
 		case T_NestLoop:
-			return (Node *) lappend(all, ((Join *) plan)->joinqual);
+			return lappend(all, ((Join *) plan)->joinqual);
 		case T_Result:
-			return (Node *) lappend(all, ((Result *) plan)->resconstantqual);
+			return lappend(all, ((Result *) plan)->resconstantqual);
 		case T_FunctionScan:
-			return (Node *) lappend(all, ((FunctionScan *) plan)->functions);
+			return lappend(all, ((FunctionScan *) plan)->functions);
 		case T_TableFuncScan:
-			return (Node *) lappend(all, ((TableFuncScan *) plan)->tablefunc);
+			return lappend(all, ((TableFuncScan *) plan)->tablefunc);
 		case T_ValuesScan:
-			return (Node *) lappend(all, ((ValuesScan *) plan)->values_lists);
+			return lappend(all, ((ValuesScan *) plan)->values_lists);
 		case T_IndexScan:
 			all = lappend(all, ((IndexScan *) plan)->indexqualorig);
-			return (Node *) lappend(all,
-									((IndexScan *) plan)->indexorderbyorig);
+			return lappend(all, ((IndexScan *) plan)->indexorderbyorig);
 		case T_IndexOnlyScan:
 			all = lappend(all, ((IndexOnlyScan *) plan)->indexqual);
-			return (Node *) lappend(all,
-									((IndexOnlyScan *) plan)->indexorderby);
+			return lappend(all, ((IndexOnlyScan *) plan)->indexorderby);
 		case T_BitmapHeapScan:
-			return (Node *) lappend(all,
-									((BitmapHeapScan *) plan)->bitmapqualorig);
+			return lappend(all, ((BitmapHeapScan *) plan)->bitmapqualorig);
 		case T_TidRangeScan:
-			return (Node *) lappend(all,
-									((TidRangeScan *) plan)->tidrangequals);
+			return lappend(all, ((TidRangeScan *) plan)->tidrangequals);
 		case T_TidScan:
-			return (Node *) lappend(all, ((TidScan *) plan)->tidquals);
+			return lappend(all, ((TidScan *) plan)->tidquals);
 		case T_SampleScan:
-			return (Node *) lappend(all, ((SampleScan *) plan)->tablesample);
+			return lappend(all, ((SampleScan *) plan)->tablesample);
 		case T_ForeignScan:
-			return (Node *) lappend(all, ((ForeignScan *) plan)->fdw_exprs);
-		case T_CustomScan:
-			return (Node *) lappend(all, ((CustomScan *) plan)->custom_exprs);
+			return lappend(all, ((ForeignScan *) plan)->fdw_exprs);
+		case T_Memoize:
+			return lappend(all, ((Memoize *) plan)->param_exprs);
+		case T_ModifyTable:
+			return lappend(all, ((ModifyTable *) plan)->returningLists);
 		case T_Limit:
 			all = lappend(all, ((Limit *) plan)->limitOffset);
-			return (Node *) lappend(all, ((Limit *) plan)->limitCount);
+			return lappend(all, ((Limit *) plan)->limitCount);
 		case T_WindowAgg:
 			all = lappend(all, ((WindowAgg *) plan)->startOffset);
-			return (Node *) lappend(all, ((WindowAgg *) plan)->endOffset);
+			return lappend(all, ((WindowAgg *) plan)->endOffset);
+		case T_Agg:
+		case T_Append:
+		case T_BitmapAnd:
+		case T_BitmapIndexScan:
+		case T_BitmapOr:
+		case T_CteScan:
+		case T_Gather:
+		case T_GatherMerge:
+		case T_Group:
+		case T_IncrementalSort:
+		case T_LockRows:
+		case T_Material:
+		case T_MergeAppend:
+		case T_NamedTuplestoreScan:
+		case T_ProjectSet:
+		case T_RecursiveUnion:
+		case T_SeqScan:
+		case T_SetOp:
+		case T_Sort:
+		case T_SubqueryScan:
+		case T_Unique:
+		case T_WorkTableScan:
+			return all;
 		default:
-			return (Node *) all;
+			return NIL;
 	}
 }

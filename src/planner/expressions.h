@@ -7,6 +7,11 @@
 
 #include "nodes/plannodes.h"
 
-extern Node *bf_node_expressions(Plan *plan);
+/*
+ * Returns a list of expressions and lists of them, or NIL if we do not know the
+ * node.  Another extension's custom scan is such a node, and may do anything.
+ * A bitmap index scan's conditions are listed for its heap scan.
+ */
+extern List *bf_node_expressions(Plan *plan);
 
 #endif /* BF_EXPRESSIONS_H */

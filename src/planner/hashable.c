@@ -70,10 +70,13 @@ function_hashes_any_value(Oid function, Oid type)
 }
 
 bool
-bf_hashes_any_value(Oid opno, Oid type)
+bf_hashes_any_value(Oid opno, Oid type, Oid collation)
 {
 	Oid function;
 
+	/* A conflict of collations is reported only when a value is hashed. */
+	if (type_is_collatable(type) && !OidIsValid(collation))
+		return false;
 	return get_op_hash_functions(opno, &function, NULL) &&
 		   function_hashes_any_value(function, type);
 }

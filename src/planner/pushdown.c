@@ -13,40 +13,41 @@
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
 
+#include "compat.h"
 #include "planner/failures.h"
 #include "planner/hashable.h"
 #include "planner/plan_tree.h"
 #include "planner/pushdown.h"
+#include "scan/costs.h"
 
-typedef struct Search
+typedef struct KeySearch
 {
 	HashJoin *join;
-	int nkeys;
+	int nparts; /* of the join's key */
 	bool keys_may_change;
 	List *targets;
-} Search;
+} KeySearch;
 
 /* The state of the search at one node. */
 typedef struct Descent
 {
-	Search *search;
+	KeySearch *search;
 	AttrNumber columns[BF_MAX_JOIN_KEYS]; /* in the node's output, or 0 */
-	bool may_fail; /* an expression between here and the join might */
-	bool is_read_ahead;
-	bool may_overrun; /* a filter here could make the scan read further */
+	bool may_fail;		/* an expression between here and the join might */
+	bool is_read_ahead; /* these two are as in FilterTarget */
+	int row_cost;
+	bool is_looked_ahead; /* by the node just above */
 } Descent;
 
-static bool descend(Plan **link, void *context);
+static bool descend_plan(Plan **link, void *context);
 
 /* The column of the given input that an expression is, or 0. */
 static AttrNumber
 column_of(Node *expression, int varno)
 {
-	Var *var = (Var *) bf_strip_relabel(expression);
+	Var *var = bf_as_column(expression);
 
-	if (IsA(var, Var) && (int) var->varno == varno && var->varattno > 0)
-		return var->varattno;
-	return 0;
+	return var != NULL && (int) var->varno == varno ? var->varattno : 0;
 }
 
 /* On a rescan these may hand out rows that an older filter chose. */
@@ -58,27 +59,58 @@ replays_rows(const Plan *plan)
 
 /*
  * These wait for a row that they may never use, to learn that they can stop or
- * emit.  If it is dropped, the scan goes on through rows that it would never
- * have read, perhaps to the end of the table.
+ * emit.  If that row is dropped, they read on where they would have stopped.
  */
 static bool
 looks_ahead(const Plan *plan)
 {
 	return IsA(plan, MergeJoin) || IsA(plan, MergeAppend) ||
-		   IsA(plan, IncrementalSort) || IsA(plan, Agg);
+		   IsA(plan, IncrementalSort) ||
+		   (IsA(plan, Agg) && !bf_reads_all_first(plan));
+}
+
+/* Does the join stop at the first match of some row? */
+static bool
+stops_at_match(const Join *join)
+{
+	return join->inner_unique || bf_is_semi_join(join->jointype);
+}
+
+/* What the node spends on a row that it takes in. */
+static int
+row_cost_in_node(const Plan *plan)
+{
+	if (bf_reads_all_first(plan))
+		return BF_STORE_COST;
+	if (IsA(plan, NestLoop))
+		return BF_LOOP_COST;
+	return IsA(plan, Append) || IsA(plan, SubqueryScan) || IsA(plan, Result)
+			   ? 0
+			   : BF_JOIN_COST;
+}
+
+/* The share of a join's outer rows that go on.  For other inputs, assume all.
+ */
+static double
+share_handed_on(const Plan *plan, int varno)
+{
+	if (varno != OUTER_VAR || innerPlan(plan) == NULL)
+		return 1;
+	return Min(plan->plan_rows / Max(outerPlan(plan)->plan_rows, 1), 1);
 }
 
 /* Renumbers the keys from a node's output to one of its inputs. */
 static Descent
-through(const Descent *above, Plan *plan, int varno)
+keys_below(const Descent *above, Plan *plan, int varno)
 {
 	Descent below = *above;
 
 	below.may_fail = above->may_fail || bf_node_may_fail(plan);
 	below.is_read_ahead |= bf_reads_all_first(plan);
-	below.may_overrun =
-		(above->may_overrun || looks_ahead(plan)) && !bf_reads_all_first(plan);
-	for (int key = 0; key < above->search->nkeys; key++)
+	below.row_cost =
+		row_cost_in_node(plan) + above->row_cost * share_handed_on(plan, varno);
+	below.is_looked_ahead = looks_ahead(plan);
+	for (int key = 0; key < above->search->nparts; key++)
 	{
 		if (above->columns[key] != 0)
 			below.columns[key] = column_of(
@@ -90,11 +122,11 @@ through(const Descent *above, Plan *plan, int varno)
 }
 
 static bool
-has_same_equality(const Search *search, int key, Oid operator, Oid collation)
+has_same_equality(const KeySearch *search, int key, Oid opno, Oid collation)
 {
 	return collation == list_nth_oid(search->join->hashcollations, key) &&
-		   equality_ops_are_compatible(operator, list_nth_oid(
-										   search->join->hashoperators, key));
+		   equality_ops_are_compatible(
+			   opno, list_nth_oid(search->join->hashoperators, key));
 }
 
 /*
@@ -106,11 +138,11 @@ descend_grouping(Plan *plan, const Descent *above, int ncolumns,
 				 const AttrNumber *columns, const Oid *operators,
 				 const Oid *collations)
 {
-	Descent below = through(above, plan, OUTER_VAR);
+	Descent below = keys_below(above, plan, OUTER_VAR);
 
 	if (below.may_fail)
 		return;
-	for (int key = 0; key < below.search->nkeys; key++)
+	for (int key = 0; key < below.search->nparts; key++)
 	{
 		bool is_grouped = false;
 
@@ -121,7 +153,7 @@ descend_grouping(Plan *plan, const Descent *above, int ncolumns,
 		if (!is_grouped)
 			below.columns[key] = 0;
 	}
-	descend(&plan->lefttree, &below);
+	descend_plan(&plan->lefttree, &below);
 }
 
 /* Where a join equates a key with a column of its other side, both get it. */
@@ -141,7 +173,7 @@ share_equated_keys(List *clauses, Descent *outer, Descent *inner)
 		op_input_types(clause->opno, &left_type, &right_type);
 		if (left == 0 || right == 0 || left_type != right_type)
 			continue;
-		for (int key = 0; key < outer->search->nkeys; key++)
+		for (int key = 0; key < outer->search->nparts; key++)
 		{
 			if ((outer->columns[key] == left || inner->columns[key] == right) &&
 				has_same_equality(outer->search, key, clause->opno,
@@ -159,12 +191,26 @@ static void
 descend_join(Plan *plan, const Descent *above)
 {
 	JoinType type = ((Join *) plan)->jointype;
-	Descent outer = through(above, plan, OUTER_VAR);
-	Descent inner = through(above, plan, INNER_VAR);
+	Descent outer = keys_below(above, plan, OUTER_VAR);
+	Descent inner = keys_below(above, plan, INNER_VAR);
 	bool only_matches = type == JOIN_INNER || bf_is_semi_join(type);
+	bool may_filter_inner = only_matches || bf_is_right_join(type);
 
-	/* Such a loop stops at its first match, unless that is dropped. */
-	inner.may_overrun |= IsA(plan, NestLoop) && ((Join *) plan)->inner_unique;
+	if (IsA(plan, MergeJoin) &&
+		bf_expression_may_fail((Node *) ((MergeJoin *) plan)->mergeclauses))
+		return;
+
+	/* If its match is dropped, such a join goes on to try other rows. */
+	if (stops_at_match((Join *) plan))
+	{
+		inner.is_looked_ahead |= IsA(plan, NestLoop);
+		if (bf_expression_may_fail((Node *) ((Join *) plan)->joinqual))
+			may_filter_inner = false;
+
+		/* In a right semi join, it is the outer rows that are tried. */
+		if (!may_filter_inner && type != JOIN_SEMI && bf_is_semi_join(type))
+			return;
+	}
 
 	if (only_matches && IsA(plan, HashJoin))
 		share_equated_keys(((HashJoin *) plan)->hashclauses, &outer, &inner);
@@ -172,20 +218,20 @@ descend_join(Plan *plan, const Descent *above)
 		share_equated_keys(((MergeJoin *) plan)->mergeclauses, &outer, &inner);
 
 	if (only_matches || type == JOIN_LEFT || type == JOIN_ANTI)
-		descend(&plan->lefttree, &outer);
+		descend_plan(&plan->lefttree, &outer);
 
 	/* Our nodes cannot mark and restore, as a merge join's inner side must. */
 	if (IsA(plan, MergeJoin) && !IsA(plan->righttree, Sort) &&
 		!IsA(plan->righttree, Material))
 		return;
-	if (only_matches || bf_is_right_join(type))
-		descend(&plan->righttree, &inner);
+	if (may_filter_inner)
+		descend_plan(&plan->righttree, &inner);
 }
 
 static bool
 has_keys(const Descent *descent)
 {
-	for (int key = 0; key < descent->search->nkeys; key++)
+	for (int key = 0; key < descent->search->nparts; key++)
 	{
 		if (descent->columns[key] != 0)
 			return true;
@@ -194,24 +240,28 @@ has_keys(const Descent *descent)
 }
 
 static void
-add_target(Plan **link, const Descent *descent)
+add_filter_target(Plan **link, const Descent *descent)
 {
 	FilterTarget *target = palloc(sizeof(FilterTarget));
 
 	target->link = link;
 	target->is_read_ahead = descent->is_read_ahead;
+	target->row_cost = descent->row_cost;
 	memcpy(target->columns, descent->columns, sizeof(target->columns));
 	descent->search->targets = lappend(descent->search->targets, target);
 }
 
+/* A PlanVisitor that takes a Descent.  It adds the scans that the keys reach.
+ */
 static bool
-descend(Plan **link, void *context)
+descend_plan(Plan **link, void *context)
 {
 	const Descent *above = context;
 	Plan *plan = *link;
 	Descent below;
 
 	if (!has_keys(above) ||
+		(above->is_looked_ahead && !bf_can_read_further(plan)) ||
 		(above->search->keys_may_change && replays_rows(plan)))
 		return false;
 	switch (nodeTag(plan))
@@ -221,8 +271,7 @@ descend(Plan **link, void *context)
 		case T_IndexOnlyScan:
 		case T_BitmapHeapScan:
 		case T_TidRangeScan:
-			if (!above->may_overrun)
-				add_target(link, above);
+			add_filter_target(link, above);
 			break;
 		case T_HashJoin:
 		case T_MergeJoin:
@@ -230,8 +279,8 @@ descend(Plan **link, void *context)
 			descend_join(plan, above);
 			break;
 		case T_SubqueryScan:
-			below = through(above, plan, (int) ((Scan *) plan)->scanrelid);
-			bf_visit_children(plan, descend, &below);
+			below = keys_below(above, plan, (int) ((Scan *) plan)->scanrelid);
+			bf_visit_children(plan, descend_plan, &below);
 			break;
 		case T_Append:
 		case T_MergeAppend:
@@ -241,8 +290,8 @@ descend(Plan **link, void *context)
 		case T_ProjectSet:
 		case T_Result:
 		case T_Sort:
-			below = through(above, plan, OUTER_VAR);
-			bf_visit_children(plan, descend, &below);
+			below = keys_below(above, plan, OUTER_VAR);
+			bf_visit_children(plan, descend_plan, &below);
 			break;
 		case T_Agg:
 		{
@@ -290,28 +339,30 @@ can_supply_filter(HashJoin *join)
 			return false;
 	}
 
-	/* BloomBuild evaluates the keys a second time. */
+	/* BloomBuild takes over the keys, and a subplan cannot be moved there. */
 	return !contain_subplans((Node *) ((Hash *) innerPlan(join))->hashkeys);
 }
 
 List *
 bf_find_filter_targets(HashJoin *join, bool keys_may_change)
 {
-	Search search = {join, Min(list_length(join->hashkeys), BF_MAX_JOIN_KEYS),
-					 keys_may_change, NIL};
-	Descent descent = {.search = &search};
+	KeySearch search = {join,
+						Min(list_length(join->hashkeys), BF_MAX_JOIN_KEYS),
+						keys_may_change, NIL};
+	Descent descent = {.search = &search, .row_cost = BF_JOIN_COST};
 
 	if (!can_supply_filter(join))
 		return NIL;
 	descent.may_fail = bf_expression_may_fail((Node *) join->hashkeys);
-	for (int key = 0; key < search.nkeys; key++)
+	for (int key = 0; key < search.nparts; key++)
 	{
 		Node *expression = list_nth(join->hashkeys, key);
 
 		if (bf_hashes_any_value(list_nth_oid(join->hashoperators, key),
-								exprType(expression)))
+								exprType(expression),
+								list_nth_oid(join->hashcollations, key)))
 			descent.columns[key] = column_of(expression, OUTER_VAR);
 	}
-	descend(&outerPlan(join), &descent);
+	descend_plan(&outerPlan(join), &descent);
 	return search.targets;
 }

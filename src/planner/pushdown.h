@@ -7,12 +7,16 @@
 
 #include "nodes/plannodes.h"
 
-#include "join/join.h"
+#include "join/join_plan.h"
 
 typedef struct FilterTarget
 {
 	Plan **link;		/* to the scan */
 	bool is_read_ahead; /* by a node that takes all its input at once */
+
+	/* What the nodes up to and with the join spend on a row; see scan/costs.h.
+	 */
+	int row_cost;
 
 	/* For each of the join's keys, its place in the scan's output, or 0. */
 	AttrNumber columns[BF_MAX_JOIN_KEYS];

@@ -7,7 +7,16 @@
 
 #include "nodes/plannodes.h"
 
-/* Does this node or one beneath it call anything volatile?  Not subplans. */
+/*
+ * Does this node, or one beneath it, call anything volatile?  A node that we do
+ * not know counts as volatile.  Subplans are not searched.
+ */
 extern bool bf_plan_is_volatile(Plan *plan);
+
+/* The same for all of a statement's subplans, which any node might run. */
+extern bool bf_has_volatile_subplan(const PlannedStmt *statement);
+
+/* Might it give other rows on a second run, though no parameter has changed? */
+extern bool bf_plan_is_mutable(Plan *plan);
 
 #endif /* BF_VOLATILITY_H */

@@ -1,109 +1,139 @@
 /*
  * bloom_scan.c
- *	  What the two forms of BloomScan share: their probes and statistics.
+ *	  What the two paths of BloomScan share: its filters, and their counts.
  */
 #include "postgres.h"
 
 #include "executor/executor.h"
 #include "storage/spin.h"
 
-#include "scan/plan_nodes.h"
-#include "scan/predicate.h"
 #include "scan/bloom_scan.h"
-#include "scan/user_filter.h"
 
-typedef struct SharedStatistics
+typedef struct SharedCounts
 {
 	slock_t mutex;
-	ProbeStatistics probes[FLEXIBLE_ARRAY_MEMBER]; /* by position */
-} SharedStatistics;
-
-/* Comparisons start last. */
-void
-bf_scan_add_filter(BloomScanState *scan, ScanFilter *probe)
-{
-	int i = probe->position = scan->nprobes++;
-
-	for (; i > 0 && !probe->ops->is_qual && scan->probes[i - 1]->ops->is_qual;
-		 i--)
-		scan->probes[i] = scan->probes[i - 1];
-	scan->probes[i] = probe;
-}
+	BitmapCounts bitmap;
+	FilterCounts filters[FLEXIBLE_ARRAY_MEMBER];
+} SharedCounts;
 
 void
 bf_scan_begin(BloomScanState *scan, TupleDesc descriptor)
 {
-	CustomScan *plan = (CustomScan *) scan->node.ss.ps.plan;
-	List *tests = bf_find_membership_tests(&plan->scan);
-	ExprContext *context = CreateExprContext(scan->node.ss.ps.state);
-	List *ranges = bf_range_probes(plan->scan.plan.qual, descriptor, context);
-	ListCell *cell;
-
-	scan->probes =
-		palloc((list_length(tests) + list_length(plan->custom_private) +
-				list_length(ranges)) *
-			   sizeof(ScanFilter *));
-	foreach(cell, tests)
-		bf_scan_add_filter(scan,
-						   bf_written_probe(lfirst(cell), descriptor, context));
-	scan->descriptor = descriptor;
-	scan->filter_context = context;
-	foreach(cell, ranges)
-		bf_scan_add_filter(scan, lfirst(cell));
-}
-
-Size
-bf_scan_estimate_dsm(CustomScanState *node, ParallelContext *context)
-{
-	return MAXALIGN(offsetof(SharedStatistics, probes) +
-					((BloomScanState *) node)->nprobes *
-						sizeof(ProbeStatistics));
+	scan->layout = bf_row_layout(descriptor);
+	bf_chain_init(&scan->chain, &scan->node.ss.ps);
+	scan->jit.flags = bf_scan_option(scan, SCAN_JIT_FLAGS);
+	scan->jit.break_even = bf_scan_option(scan, SCAN_JIT_BREAK_EVEN);
 }
 
 void
-bf_scan_attach(CustomScanState *node, shm_toc *toc, void *memory)
+bf_scan_add_filter(BloomScanState *scan, ScanFilter *filter)
 {
-	((BloomScanState *) node)->shared = memory;
-}
-
-void
-bf_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
-					   void *memory)
-{
-	memset(memory, 0, bf_scan_estimate_dsm(node, context));
-	SpinLockInit(&((SharedStatistics *) memory)->mutex);
-	bf_scan_attach(node, context->toc, memory);
+	Assert(scan->shared == NULL);
+	Assert(filter->role == ROLE_HINT || bf_scan_reads_pages(scan));
+	scan->filters = lappend(scan->filters, filter);
+	bf_chain_add(&scan->chain, filter);
 }
 
 static void
-move_statistics(ProbeStatistics *to, ProbeStatistics *from)
+add_filter_counts(FilterCounts *to, const FilterCounts *from)
 {
 	to->nchecked += from->nchecked;
 	to->nremoved += from->nremoved;
 	to->npauses += from->npauses;
 	to->max_size = Max(to->max_size, from->max_size);
 	to->form = Max(to->form, from->form);
-	*from = (ProbeStatistics){0};
 }
 
-/* This comes after each FETCH too, and the shared memory goes soon after. */
+static void
+add_bitmap_counts(BitmapCounts *to, const BitmapCounts *from)
+{
+	to->nexact_pages += from->nexact_pages;
+	to->nlossy_pages += from->nlossy_pages;
+	to->nrecheck_removed += from->nrecheck_removed;
+}
+
+/* A worker's run ends in exactly one shutdown. */
 void
 bf_scan_shutdown(CustomScanState *node)
 {
 	BloomScanState *scan = (BloomScanState *) node;
-	SharedStatistics *shared = scan->shared;
+	SharedCounts *shared = scan->shared;
+	ListCell *cell;
 
-	for (int i = 0; shared != NULL && i < scan->nprobes; i++)
-	{
-		ProbeStatistics *own = &scan->probes[i]->statistics;
-		ProbeStatistics *common = &shared->probes[scan->probes[i]->position];
-
-		SpinLockAcquire(&shared->mutex);
-		if (IsParallelWorker())
-			move_statistics(common, own);
-		else
-			move_statistics(own, common);
-		SpinLockRelease(&shared->mutex);
-	}
+	if (shared == NULL || scan->segment != NULL)
+		return;
+	SpinLockAcquire(&shared->mutex);
+	add_bitmap_counts(&shared->bitmap, &scan->bitmap_counts);
+	foreach(cell, scan->filters)
+		add_filter_counts(&shared->filters[foreach_current_index(cell)],
+						  &((ScanFilter *) lfirst(cell))->counts);
+	SpinLockRelease(&shared->mutex);
 	scan->shared = NULL;
+}
+
+/*
+ * The leader's own shutdown is too early for this: under a LIMIT the workers
+ * are still running then.  By the time that it detaches, they have all ended.
+ */
+static void
+collect_worker_counts(dsm_segment *segment, Datum argument)
+{
+	BloomScanState *scan = (BloomScanState *) DatumGetPointer(argument);
+	ListCell *cell;
+
+	add_bitmap_counts(&scan->bitmap_counts, &scan->shared->bitmap);
+	foreach(cell, scan->filters)
+		add_filter_counts(&((ScanFilter *) lfirst(cell))->counts,
+						  &scan->shared->filters[foreach_current_index(cell)]);
+	scan->shared = NULL;
+	scan->segment = NULL;
+}
+
+/* After an error, the scan's memory might go before the segment does. */
+static void
+forget_segment(void *argument)
+{
+	BloomScanState *scan = argument;
+
+	if (scan->segment != NULL)
+		cancel_on_dsm_detach(scan->segment, collect_worker_counts,
+							 PointerGetDatum(scan));
+}
+
+Size
+bf_scan_estimate_dsm(CustomScanState *node, ParallelContext *context)
+{
+	return MAXALIGN(offsetof(SharedCounts, filters) +
+					list_length(((BloomScanState *) node)->filters) *
+						sizeof(FilterCounts));
+}
+
+void
+bf_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
+					   void *memory)
+{
+	BloomScanState *scan = (BloomScanState *) node;
+
+	memset(memory, 0, bf_scan_estimate_dsm(node, context));
+	SpinLockInit(&((SharedCounts *) memory)->mutex);
+
+	/* Without a segment there are no workers. */
+	if (node->ss.ps.instrument == NULL || context->seg == NULL)
+		return;
+	Assert(scan->segment == NULL);
+	scan->shared = memory;
+	scan->segment = context->seg;
+	on_dsm_detach(scan->segment, collect_worker_counts, PointerGetDatum(scan));
+	if (scan->segment_guard.func == NULL)
+	{
+		scan->segment_guard = (MemoryContextCallback){forget_segment, scan};
+		MemoryContextRegisterResetCallback(node->ss.ps.state->es_query_cxt,
+										   &scan->segment_guard);
+	}
+}
+
+void
+bf_scan_attach_dsm(CustomScanState *node, shm_toc *toc, void *memory)
+{
+	((BloomScanState *) node)->shared = memory;
 }

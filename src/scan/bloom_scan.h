@@ -1,39 +1,79 @@
 /*
  * bloom_scan.h
- *	  BloomScan: drops the rows that its filters rule out.
+ *	  What the two paths of BloomScan share: its filters, and their counts.
  *
- * It takes one of two forms.  scan_pages.c replaces a heap's sequential scan,
- * and scan_rows.c sits on top of any other.  scan.c has what they share.
+ * page_scan.c takes the place of a sequential or bitmap scan of a heap.
+ * row_scan.c sits on top of any other scan.
  */
-#ifndef BF_SCAN_H
-#define BF_SCAN_H
+#ifndef BF_BLOOM_SCAN_H
+#define BF_BLOOM_SCAN_H
 
 #include "nodes/extensible.h"
 
-#include "scan/scan_filter.h"
+#include "scan/chain.h"
+#include "scan/deferred_jit.h"
+#include "scan/page_supplier.h"
+
+/* BloomScan's custom_private is a list of these. */
+enum ScanPrivate
+{
+	SCAN_OPTIONS, /* an integer list; see below */
+	SCAN_HINTS	  /* for whoever adds filters; a scan does not read it */
+};
+
+enum ScanOption
+{
+	/* For a bitmap scan, an unused plan_node_id; otherwise -1. */
+	SCAN_BITMAP_ID,
+
+	/* As in DeferredJit. */
+	SCAN_JIT_FLAGS,
+	SCAN_JIT_BREAK_EVEN
+};
 
 typedef struct BloomScanState
 {
 	CustomScanState node;
-	TupleDesc descriptor;
-	ExprContext *filter_context;
-	int nprobes;
-	ScanFilter **probes; /* in the order of their use */
-	struct SharedStatistics *shared;
+	RowLayout *layout; /* of the table, or of the child's output */
+	List *filters; /* in the order of their adding, alike in all processes */
+	FilterChain chain;
+	DeferredJit jit;
+	BitmapCounts bitmap_counts;
+
+	/* Where workers leave their counts, and in the leader the segment of it. */
+	struct SharedCounts *shared;
+	dsm_segment *segment;
+	MemoryContextCallback segment_guard;
 } BloomScanState;
 
-extern void bf_scan_add_filter(BloomScanState *scan, ScanFilter *probe);
+static inline int
+bf_scan_option(const BloomScanState *scan, enum ScanOption option)
+{
+	return list_nth_int(
+		list_nth(((CustomScan *) scan->node.ss.ps.plan)->custom_private,
+				 SCAN_OPTIONS),
+		option);
+}
 
-/* Makes the probes for rows of this descriptor. */
+static inline bool
+bf_scan_reads_pages(const BloomScanState *scan)
+{
+	return scan->node.ss.ss_currentRelation != NULL;
+}
+
+/* Sets up a scan without filters, for rows of this descriptor. */
 extern void bf_scan_begin(BloomScanState *scan, TupleDesc descriptor);
 
-/* Parallel workers send their statistics through the start of the node's DSM.
- */
+/* Only before the first row, and before a parallel scan is set up. */
+extern void bf_scan_add_filter(BloomScanState *scan, ScanFilter *filter);
+
+/* CustomScan callbacks, by which workers send their counts to the leader. */
 extern Size bf_scan_estimate_dsm(CustomScanState *node,
 								 ParallelContext *context);
 extern void bf_scan_initialize_dsm(CustomScanState *node,
 								   ParallelContext *context, void *memory);
-extern void bf_scan_attach(CustomScanState *node, shm_toc *toc, void *memory);
+extern void bf_scan_attach_dsm(CustomScanState *node, shm_toc *toc,
+							   void *memory);
 extern void bf_scan_shutdown(CustomScanState *node);
 
-#endif /* BF_SCAN_H */
+#endif /* BF_BLOOM_SCAN_H */

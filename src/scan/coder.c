@@ -1,15 +1,10 @@
 /*
  * coder.c
- *	  Chooses how a key column is coded.
- *
- * The choice goes by the operator's function and never by the column's type:
- * only the function says which values are equal.
+ *	  The coder of a stored filter's key.
  */
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
-#include "utils/builtins.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
 #include "scan/coder.h"
@@ -19,8 +14,15 @@ Coder
 bf_stored_coder(Oid type)
 {
 	KeyHasher *hasher = bf_scalar_hasher(type, InvalidOid);
+	Coder coder = {.type_length = get_typlen(type)};
 
+	Assert(hasher != NULL);
 	if (hasher->integer_length != 0)
-		return (Coder){NULL, hasher->integer_length, INTEGER_COST};
-	return (Coder){hasher, 0, BYTES_COST};
+		return coder;
+
+	coder.hasher = hasher;
+	coder.cost = type == NUMERICOID || type == JSONBOID ? 20 : 4;
+	coder.size_cost = type == JSONBOID ? 24 : 1;
+	hasher->is_lenient = true;
+	return coder;
 }

@@ -1,6 +1,6 @@
 /*
  * coder.h
- *	  Turns a key column's values into 64-bit codes: equal keys, equal codes.
+ *	  Turns a key's values into 64-bit codes: equal keys, equal codes.
  *
  * An integer is its own code, so that a dense range can become a bitmap.
  * Anything else is hashed.
@@ -9,22 +9,22 @@
 #define BF_CODER_H
 
 #include "filter/hash.h"
-#include "type/key.h"
-
-#define INTEGER_COST 1
-#define BYTES_COST 2
-#define FUNCTION_COST 6
+#include "type/hasher.h"
 
 typedef struct Coder
 {
 	KeyHasher *hasher; /* NULL for an integer */
-	int16 type_length; /* to be trusted only for an integer */
-	int cost;		   /* of a probe, as a multiple of an integer's */
+	int16 type_length; /* as in pg_type */
+
+	/* Of coding a value, and on top for each 16 bytes of a varlena. */
+	int cost;
+	int size_cost;
 } Coder;
 
-/* For a scalar key of a stored filter. */
+/* For a scalar key, as a stored filter hashes it.  Its hasher is lenient. */
 extern Coder bf_stored_coder(Oid type);
 
+/* The value is not NULL.  May leak into the current context. */
 static inline uint64
 bf_code(const Coder *coder, Datum value)
 {
@@ -33,7 +33,13 @@ bf_code(const Coder *coder, Datum value)
 			   : (uint64) bf_integer_value(coder->type_length, value);
 }
 
-/* A key of several columns is coded as a stored filter hashes a row. */
+static inline int64
+bf_code_cost(const Coder *coder, size_t size)
+{
+	return coder->cost + (int64) (size * coder->size_cost / 16);
+}
+
+/* A key of several parts is coded as a stored filter hashes a row. */
 static inline uint64
 bf_fold_code(uint64 row, const Coder *coder, uint64 code)
 {

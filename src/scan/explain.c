@@ -1,108 +1,201 @@
 /*
  * explain.c
- *	  What EXPLAIN shows for BloomBuild and BloomScan.
+ *	  What EXPLAIN shows for BloomScan.
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "utils/ruleutils.h"
 
-#include "scan/explain.h"
-#include "scan/plan_nodes.h"
+#include "compat.h"
 #include "scan/bloom_scan.h"
-#include "scan/user_filter.h"
+#include "scan/explain.h"
 
-/* Prints one expression as it is, and several as a row. */
+/* Columns are qualified as they would be for the node that this stands for. */
+static char *
+deparse_for_node(Node *expression, Plan *plan, List *ancestors,
+				 ExplainState *es)
+{
+	List *context = set_deparse_context_plan(es->deparse_cxt, plan, ancestors);
+
+	return deparse_expression(expression, context,
+							  es->verbose || ((Scan *) plan)->scanrelid == 0,
+							  false);
+}
+
 char *
 bf_deparse_key(List *parts, Plan *plan, List *ancestors, ExplainState *es)
 {
-	List *context = set_deparse_context_plan(es->deparse_cxt, plan, ancestors);
-	bool qualify = es->verbose || ((Scan *) plan)->scanrelid == 0;
-	char *text = deparse_expression((Node *) parts, context, qualify, false);
+	char *text = deparse_for_node((Node *) parts, plan, ancestors, es);
 
 	return list_length(parts) > 1 ? psprintf("(%s)", text) : text;
 }
 
-static List *
-key_of(const ScanFilter *probe, const Scan *plan)
+static char *
+deparse_quals(List *quals, Plan *plan, List *ancestors, ExplainState *es)
 {
-	List *parts = NIL;
-
-	if (probe->key != NULL)
-		return list_make1(probe->key);
-	for (int i = 0; i < probe->nparts; i++)
-		parts = lappend(parts,
-						makeVar(plan->scanrelid ? plan->scanrelid : OUTER_VAR,
-								probe->parts[i].column, UNKNOWNOID, -1,
-								InvalidOid, 0));
-	return parts;
+	return deparse_for_node((Node *) make_ands_explicit(quals), plan, ancestors,
+							es);
 }
 
+/* For each loop, like the server's own counts. */
 static void
-explain_probe(const char *key, const ProbeStatistics *statistics,
-			  bool leader_only, ExplainState *es)
+explain_removed_rows(const char *label, double nrows, const PlanState *node,
+					 ExplainState *es)
 {
-	static const char *const form_names[] = {"unused", "bitmap", "bloom"};
-	const char *form = form_names[statistics->form];
-	uint64 kilobytes = (statistics->max_size + 1023) / 1024;
+	double nloops = node->instrument->nloops;
+
+	ExplainPropertyFloat(label, NULL, nloops > 0 ? nrows / nloops : 0, 0, es);
+}
+
+/* One filter's totals.  Only a filter with a key has a set to describe. */
+static void
+explain_filter(const char *label, const char *name, const ScanFilter *filter,
+			   bool leader_only, ExplainState *es)
+{
+	static const char *const form_names[] = {[FORM_UNUSED] = "unused",
+											 [FORM_BITMAP] = "bitmap",
+											 [FORM_BLOOM] = "bloom"};
+	const FilterCounts *counts = &filter->counts;
+	const char *form = form_names[counts->form];
+	uint64 kilobytes = (counts->max_size + 1023) / 1024;
 
 	if (es->format == EXPLAIN_FORMAT_TEXT)
 	{
 		ExplainPropertyText(
-			leader_only ? "Bloom Filter in Leader" : "Bloom Filter",
-			psprintf("%s  Type: %s  Memory: " UINT64_FORMAT
-					 "kB  Checked: " UINT64_FORMAT "  Removed: " UINT64_FORMAT
+			leader_only ? psprintf("%s in Leader", label) : label,
+			psprintf("%s%s  Checked: " UINT64_FORMAT "  Removed: " UINT64_FORMAT
 					 "  Switched Off: " UINT64_FORMAT,
-					 key, form, kilobytes, statistics->nchecked,
-					 statistics->nremoved, statistics->npauses),
+					 name,
+					 filter->key == NIL
+						 ? ""
+						 : psprintf("  Type: %s  Memory: " UINT64_FORMAT "kB",
+									form, kilobytes),
+					 counts->nchecked, counts->nremoved, counts->npauses),
 			es);
 		return;
 	}
-	ExplainOpenGroup("Bloom Filter", NULL, true, es);
-	ExplainPropertyText("Key", key, es);
+	ExplainOpenGroup(label, NULL, true, es);
+	ExplainPropertyText(filter->key != NIL ? "Key" : "Qual", name, es);
 	ExplainPropertyBool("Leader Only", leader_only, es);
-	ExplainPropertyText("Type", form, es);
-	ExplainPropertyUInteger("Memory", "kB", kilobytes, es);
-	ExplainPropertyUInteger("Checked", NULL, statistics->nchecked, es);
-	ExplainPropertyUInteger("Removed", NULL, statistics->nremoved, es);
-	ExplainPropertyUInteger("Switched Off", NULL, statistics->npauses, es);
-	ExplainCloseGroup("Bloom Filter", NULL, true, es);
+	if (filter->key != NIL)
+	{
+		ExplainPropertyText("Type", form, es);
+		ExplainPropertyUInteger("Memory", "kB", kilobytes, es);
+	}
+	ExplainPropertyUInteger("Checked", NULL, counts->nchecked, es);
+	ExplainPropertyUInteger("Removed", NULL, counts->nremoved, es);
+	ExplainPropertyUInteger("Switched Off", NULL, counts->npauses, es);
+	ExplainCloseGroup(label, NULL, true, es);
+}
+
+/* The totals of the filters that have keys, or of the others. */
+static void
+explain_filters(BloomScanState *scan, bool with_keys, List *ancestors,
+				ExplainState *es)
+{
+	Plan *plan = scan->node.ss.ps.plan;
+	const char *group = with_keys ? "Bloom Filters" : "Batched Quals";
+	ListCell *cell;
+
+	/* The server gives shared memory only to parallel-aware nodes. */
+	bool leader_only =
+		scan->node.ss.ps.worker_instrument != NULL && !plan->parallel_aware;
+
+	ExplainOpenGroup(group, group, false, es);
+	foreach(cell, bf_chain_filters(&scan->chain))
+	{
+		ScanFilter *filter = lfirst(cell);
+
+		if (with_keys && filter->key != NIL)
+			explain_filter("Bloom Filter",
+						   bf_deparse_key(filter->key, plan, ancestors, es),
+						   filter, leader_only, es);
+		else if (!with_keys && filter->key == NIL)
+			explain_filter("Batched Qual",
+						   deparse_quals(filter->quals, plan, ancestors, es),
+						   filter, leader_only, es);
+	}
+	ExplainCloseGroup(group, group, false, es);
+}
+
+/* What a Bitmap Heap Scan would show, under the same labels. */
+static void
+explain_bitmap(BloomScanState *scan, List *ancestors, ExplainState *es)
+{
+	CustomScan *plan = (CustomScan *) scan->node.ss.ps.plan;
+	const BitmapCounts *counts = &scan->bitmap_counts;
+	uint64 nremoved = counts->nrecheck_removed;
+	ListCell *cell;
+
+	if (plan->custom_exprs != NIL)
+		ExplainPropertyText(
+			"Recheck Cond",
+			deparse_quals(plan->custom_exprs, &plan->scan.plan, ancestors, es),
+			es);
+	if (!es->analyze || scan->node.ss.ps.instrument == NULL)
+		return;
+
+	foreach(cell, scan->filters)
+	{
+		if (((ScanFilter *) lfirst(cell))->role == ROLE_RECHECK)
+			nremoved += ((ScanFilter *) lfirst(cell))->counts.nremoved;
+	}
+	if (nremoved > 0 || es->format != EXPLAIN_FORMAT_TEXT)
+		explain_removed_rows("Rows Removed by Index Recheck", nremoved,
+							 &scan->node.ss.ps, es);
+	if (es->format == EXPLAIN_FORMAT_TEXT)
+	{
+		ExplainPropertyText(
+			"Heap Blocks",
+			psprintf("exact=" UINT64_FORMAT " lossy=" UINT64_FORMAT,
+					 counts->nexact_pages, counts->nlossy_pages),
+			es);
+		return;
+	}
+	ExplainPropertyUInteger("Exact Heap Blocks", NULL, counts->nexact_pages,
+							es);
+	ExplainPropertyUInteger("Lossy Heap Blocks", NULL, counts->nlossy_pages,
+							es);
 }
 
 void
 bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 {
 	BloomScanState *scan = (BloomScanState *) node;
-	Instrumentation *counts = node->ss.ps.instrument;
 	Plan *plan = node->ss.ps.plan;
-	/* The server gives shared memory only to parallel-aware nodes. */
-	bool leader_only =
-		node->ss.ps.worker_instrument != NULL && !plan->parallel_aware;
-	List *shown = NIL;
+	bool has_counts = es->analyze && node->ss.ps.instrument != NULL;
 	List *keys = NIL;
+	List *batched = NIL;
+	ListCell *cell;
 
-	for (int i = 0; i < scan->nprobes; i++)
+	foreach(cell, scan->filters)
 	{
-		ScanFilter *probe = scan->probes[i];
+		ScanFilter *filter = lfirst(cell);
 
-		/* A range is part of the quals, and is counted with them. */
-		if (probe->ops->is_qual)
-			continue;
-		shown = lappend(shown, &probe->statistics);
-		keys = lappend(keys, bf_deparse_key(key_of(probe, (Scan *) plan), plan,
-											ancestors, es));
+		if (filter->key != NIL)
+			keys =
+				lappend(keys, bf_deparse_key(filter->key, plan, ancestors, es));
+		batched = list_concat(batched, filter->quals);
 	}
-	ExplainPropertyList("Bloom Key", keys, es);
-	if (!es->analyze || counts == NULL)
-		return;
 
-	/* For each loop, like the server's own counts.  The details are totals. */
-	ExplainPropertyFloat(
-		"Rows Removed by Bloom Filter", NULL,
-		counts->nloops > 0 ? counts->nfiltered2 / counts->nloops : 0, 0, es);
-	ExplainOpenGroup("Bloom Filters", "Bloom Filters", false, es);
-	for (int i = 0; i < list_length(shown); i++)
-		explain_probe(list_nth(keys, i), list_nth(shown, i), leader_only, es);
-	ExplainCloseGroup("Bloom Filters", "Bloom Filters", false, es);
+	if (bf_scan_option(scan, SCAN_BITMAP_ID) >= 0)
+		explain_bitmap(scan, ancestors, es);
+	ExplainPropertyText("Bloom Path",
+						bf_scan_reads_pages(scan) ? "page" : "row", es);
+	if (batched != NIL)
+		ExplainPropertyText("Batched Filter",
+							deparse_quals(batched, plan, ancestors, es), es);
+	if (batched != NIL && has_counts &&
+		(es->verbose || es->format != EXPLAIN_FORMAT_TEXT))
+		explain_filters(scan, false, ancestors, es);
+	if (keys != NIL)
+		ExplainPropertyList("Bloom Key", keys, es);
+	if (keys != NIL && has_counts)
+	{
+		explain_removed_rows("Rows Removed by Bloom Filter",
+							 node->ss.ps.instrument->nfiltered2, &node->ss.ps,
+							 es);
+		explain_filters(scan, true, ancestors, es);
+	}
 }

@@ -1,111 +1,87 @@
 /*
  * membership.c
- *	  Finds the hand-written "key <@ filter" quals for a page scan.
+ *	  Recognises the "key <@ filter" quals that can be applied in batches.
  *
- * The qual stays in the plan and checks the survivors.  So whatever is doubtful
- * here, or would be an error, is simply left to it.
+ * Whatever is doubtful here, or would be an error, is left to the operator.
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
-#include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 
 #include "scan/membership.h"
+#include "scan/operand.h"
+#include "scan/operators.h"
 #include "scan/plan_nodes.h"
 #include "type/catalog.h"
 #include "type/key_atoms.h"
 #include "type/key_scalar.h"
 
-/* Can it be evaluated once, without raising an error that the quals would not?
- */
 static bool
-is_fixed_for_scan(Node *expression, bool is_first)
+is_simple_part(Node *part)
 {
-	Node *bare = bf_strip_relabel(expression);
-
-	if (IsA(bare, Const) || IsA(bare, Param))
-		return true;
-	return is_first && !contain_var_clause(bare) && !contain_subplans(bare) &&
-		   !contain_volatile_functions(bare);
-}
-
-static bool
-is_simple_part(Node *part, bool is_first)
-{
-	Var *var = (Var *) bf_strip_relabel(part);
+	Oid type = getBaseType(exprType(part));
 	Oid collation = exprCollation(part);
-	KeyHasher *hasher;
 
-	if (IsA(var, Var) ? var->varattno <= 0 : !is_fixed_for_scan(part, is_first))
+	if (bf_as_column(part) == NULL && !bf_is_operand(part))
 		return false;
-	if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
-		return false;
-	hasher = bf_scalar_hasher(getBaseType(exprType(part)), collation);
-	if (hasher == NULL)
+	if (OidIsValid(collation) && !bf_collation_is_bytewise(collation))
 		return false;
 
-	/* Text that an earlier qual rejects might have no UTF-8 equivalent. */
-	return is_first || !bf_text_needs_conversion() ||
-		   (hasher->signature.bytes[0] != BF_CLASS_TEXT &&
-			hasher->signature.bytes[0] != BF_CLASS_JSONB);
+	/* Some string inside it might have no UTF-8 equivalent. */
+	if (type == JSONBOID && bf_text_needs_conversion())
+		return false;
+	return bf_scalar_hasher(type, collation) != NULL;
 }
 
-static bool
-match_test(Node *qual, MembershipTest *test)
+/* Takes apart ROW(a, b) and bloom_key(a, b). */
+static void
+find_parts(MembershipShape *shape)
 {
-	FuncExpr *call;
+	FuncExpr *call = (FuncExpr *) shape->key;
+
+	shape->is_row = true;
+	if (IsA(shape->key, RowExpr))
+		shape->parts = ((RowExpr *) shape->key)->args;
+	else if (IsA(call, FuncExpr) && !call->funcvariadic &&
+			 bf_function_is(call->funcid, bloomfilter_key))
+		shape->parts = call->args;
+	else
+	{
+		shape->parts = list_make1(shape->key);
+		shape->is_row = false;
+	}
+}
+
+bool
+bf_match_membership_qual(Node *qual, MembershipShape *shape)
+{
+	Oid function;
+	List *args;
 	ListCell *cell;
 
 	if (IsA(qual, OpExpr))
 	{
-		if (!bf_match_membership(((OpExpr *) qual)->opfuncid,
-								 ((OpExpr *) qual)->args, &test->key,
-								 &test->filter))
-			return false;
+		function = ((OpExpr *) qual)->opfuncid;
+		args = ((OpExpr *) qual)->args;
 	}
-	else if (!IsA(qual, FuncExpr) ||
-			 !bf_match_membership(((FuncExpr *) qual)->funcid,
-								  ((FuncExpr *) qual)->args, &test->key,
-								  &test->filter))
+	else if (IsA(qual, FuncExpr))
+	{
+		function = ((FuncExpr *) qual)->funcid;
+		args = ((FuncExpr *) qual)->args;
+	}
+	else
+		return false;
+	if (!bf_match_membership(function, args, &shape->key, &shape->filter))
 		return false;
 
-	call = (FuncExpr *) test->key;
-	test->is_row = true;
-	if (IsA(test->key, RowExpr))
-		test->parts = ((RowExpr *) test->key)->args;
-	else if (IsA(call, FuncExpr) && !call->funcvariadic &&
-			 bf_function_is(call->funcid, bloomfilter_key))
-		test->parts = call->args;
-	else
+	find_parts(shape);
+	foreach(cell, shape->parts)
 	{
-		test->parts = list_make1(test->key);
-		test->is_row = false;
-	}
-
-	foreach(cell, test->parts)
-	{
-		if (!is_simple_part(lfirst(cell), test->is_first))
+		if (!is_simple_part(lfirst(cell)))
 			return false;
 	}
-	return contain_var_clause(test->key) &&
-		   is_fixed_for_scan(test->filter, test->is_first);
-}
-
-List *
-bf_find_membership_tests(const Scan *scan)
-{
-	List *tests = NIL;
-	ListCell *cell;
-
-	foreach(cell, scan->plan.qual)
-	{
-		MembershipTest test = {.is_first = foreach_current_index(cell) == 0};
-
-		if (match_test(lfirst(cell), &test))
-			tests = lappend(tests,
-							memcpy(palloc(sizeof(test)), &test, sizeof(test)));
-	}
-	return tests;
+	return contain_var_clause(shape->key) && bf_is_operand(shape->filter);
 }

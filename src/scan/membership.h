@@ -1,27 +1,21 @@
 /*
  * membership.h
- *	  Finds the hand-written "key <@ filter" quals that a page scan can speed
- *up.
+ *	  Recognises the "key <@ filter" quals that can be applied in batches.
  */
 #ifndef BF_MEMBERSHIP_H
 #define BF_MEMBERSHIP_H
 
-#include "nodes/plannodes.h"
+#include "nodes/pg_list.h"
 
-typedef struct MembershipTest
+typedef struct MembershipShape
 {
 	Node *key;
-	Node *filter; /* the same for every row */
-
-	/* The key, or its parts: each a column, or else the same for every row. */
-	List *parts;
+	Node *filter; /* an operand */
+	List *parts;  /* of the key, or the key itself: columns and operands */
 	bool is_row;
+} MembershipShape;
 
-	/* No qual comes before it, so every row would evaluate its operands. */
-	bool is_first;
-} MembershipTest;
-
-/* Returns a list of MembershipTests, which point into the scan's quals. */
-extern List *bf_find_membership_tests(const Scan *scan);
+/* Returns false unless the qual is such a test.  The shape points into it. */
+extern bool bf_match_membership_qual(Node *qual, MembershipShape *shape);
 
 #endif /* BF_MEMBERSHIP_H */

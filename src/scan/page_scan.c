@@ -1,302 +1,423 @@
 /*
  * page_scan.c
- *	  BloomScan in place of a heap's sequential scan, a page at a time.
+ *	  BloomScan's page path: in place of a sequential or bitmap scan of a heap.
  *
- * An ordinary heap scan runs underneath.  On each page we strike the rows that
- * cannot match from its list of visible tuples, and it then returns only the
- * others.  Its pin keeps the tuples in place; no lock is held.
+ * A supplier lists a page's visible rows, the filters shorten that list a batch
+ * at a time, and only the survivors are put in a slot.  The server's own quals
+ * then run on those, unless the filters have settled them all.
  */
 #include "postgres.h"
 
-#include "access/heapam.h"
 #include "executor/executor.h"
-#include "pgstat.h"
-#include "storage/bufmgr.h"
+#include "miscadmin.h"
 
-#include "scan/explain.h"
-#include "scan/heap_pages.h"
-#include "scan/plan_nodes.h"
+#include "compat.h"
+#include "scan/bitmap_pages.h"
 #include "scan/bloom_scan.h"
+#include "scan/buffers.h"
+#include "scan/explain.h"
 #include "scan/page_scan.h"
-#include "scan/user_filter.h"
+#include "scan/qual_filters.h"
+#include "scan/sequential_pages.h"
+#include "settings.h"
+
+/*
+ * A scan's first batch is of one row, and each is so many times longer than the
+ * last.  So a query that wants few rows tests few, and a hash join that fetches
+ * a row before it builds gets few unfiltered ones.
+ */
+#define BATCH_GROWTH 4
+
+/*
+ * A scan that was restarted within so many rows, as under EXISTS, probably will
+ * be again.  Its next run leaves that many rows to the server's quals.
+ */
+#define SHORT_RUN_ROWS 64
 
 typedef struct PageScanState
 {
 	BloomScanState scan;
-	bool is_enabled;	/* a cached plan outlives a change of the setting */
-	BlockNumber block;	/* that has been filtered */
-	Buffer next_buffer; /* a hint */
+	PageSupplier *supplier;
+	ExprState *recheck;
+	bool is_filtering; /* a cached plan outlives a change of the setting */
 
 	/*
-	 * A join may fetch one row before it builds.  So on the first page, probes
-	 * that were waiting get another chance at each row.
+	 * The current page, which has no rows at either end of the table.  The
+	 * position is the index in page.rows[] of the last row that was passed.
 	 */
-	bool is_first_page;
-	bool has_waiting;
-	bool *is_waiting; /* by position */
+	HeapPage page;
+	int position;
+	ScanDirection direction;
+	int nuncounted; /* rows passed, and not yet in the table's statistics */
+	int64 ncounted; /* the others, since the last restart */
+
+	/* The current batch: the rows after the position, up to batch_end. */
+	Batch batch;
+	int batch_end;
+	int batch_length;		/* of the next one, at most */
+	int open_roles;			/* as in FilterChain */
+	bool expects_short_run; /* the next batch is to go unfiltered */
+	int nsurvivors;
+	int nreturned;
+	OffsetNumber survivors[BF_BATCH];
 } PageScanState;
 
+static inline void
+count_passed_rows(PageScanState *state)
+{
+	if (state->nuncounted > 0)
+		state->supplier->ops->count_rows(state->supplier, state->nuncounted);
+	state->ncounted += state->nuncounted;
+	state->nuncounted = 0;
+}
+
+/* Drops what is left of the batch, so that the next starts at the position. */
+static inline void
+forget_batch(PageScanState *state)
+{
+	state->batch_end = state->position;
+	state->nsurvivors = 0;
+	state->nreturned = 0;
+}
+
+/* Moves to just before the first row of the next page.  False at the end. */
 static bool
-read_tuples(const ProbePart *part, const void *tuples, int nrows, Datum *values,
-			bool *isnull)
+turn_page(PageScanState *state)
 {
-	return bf_read_column(part->heap_column, tuples, nrows, values, isnull);
-}
+	HeapPage *page = &state->page;
+	Batch *batch = &state->batch;
+	bool has_page;
 
-/* Compacts both arrays to the rows that pass, and returns their number. */
-static int
-apply_probe(ScanFilter *probe, HeapTupleHeader *tuples, OffsetNumber *offsets,
-			int nrows)
-{
-	int nkept = 0;
-
-	for (int done = 0; done < nrows; done += BF_BATCH)
+	count_passed_rows(state);
+	has_page =
+		state->supplier->ops->turn(state->supplier, state->direction, page);
+	if (has_page)
 	{
-		uint16 hits[BF_BATCH];
-		int nhits = bf_probe_test(probe, read_tuples, tuples + done,
-								  bf_batch_length(nrows - done), hits);
-
-		for (int i = 0; i < nhits; i++, nkept++)
-		{
-			tuples[nkept] = tuples[done + hits[i]];
-			offsets[nkept] = offsets[done + hits[i]];
-		}
+		batch->page = BufferGetPage(page->buffer);
+		batch->buffer = page->buffer;
+		batch->block = page->block;
+		batch->page_serial++;
+		if (!bf_uses(MECHANISM_PREFETCHING))
+			page->next_buffer = InvalidBuffer;
+		if (page->nrows < BF_MIN_ROWS_TO_PREFETCH &&
+			!BufferIsInvalid(page->next_buffer))
+			bf_prefetch_like_page(page->next_buffer, batch->page, page->rows,
+								  page->nrows);
 	}
-	return nkept;
+	else
+		page->nrows = 0;
+	state->position =
+		ScanDirectionIsForward(state->direction) ? -1 : page->nrows;
+	forget_batch(state);
+	return has_page;
 }
 
-/* Filters the visible tuples from "first" on, and returns how many went. */
-static int
-filter_tuples(PageScanState *state, HeapScanDesc heap, int first, bool is_retry)
+static inline int
+rows_left_on_page(const PageScanState *state)
 {
-	BloomScanState *scan = &state->scan;
-	Page page = BufferGetPage(heap->rs_cbuf);
-	HeapTupleHeader tuples[MaxHeapTuplesPerPage];
-	OffsetNumber *offsets = heap->rs_vistuples + first;
-	int nvisible = (int) heap->rs_ntuples - first;
-	int nrows = nvisible;
-	bool has_tuples = false;
-
-	state->has_waiting = false;
-	for (int i = 0; i < scan->nprobes && nrows > 0; i++)
-	{
-		ScanFilter *probe = scan->probes[i];
-		ProbeReadiness readiness;
-		int nkept;
-
-		if (is_retry && !state->is_waiting[probe->position])
-			continue;
-		readiness = bf_probe_prepare(probe, nrows);
-		state->is_waiting[probe->position] = readiness == PROBE_WAITING;
-		state->has_waiting |=
-			readiness == PROBE_WAITING && state->is_first_page;
-		if (readiness != PROBE_READY)
-			continue;
-		for (int row = 0; !has_tuples && row < nrows; row++)
-			tuples[row] = (HeapTupleHeader) PageGetItem(
-				page, PageGetItemId(page, offsets[row]));
-		has_tuples = true;
-		nkept = apply_probe(probe, tuples, offsets, nrows);
-		if (probe->ops->is_qual)
-			InstrCountFiltered1(state, nrows - nkept);
-		else
-			InstrCountFiltered2(state, nrows - nkept);
-		nrows = nkept;
-	}
-	bf_sort_probes(scan->probes, scan->nprobes);
-
-	heap->rs_ntuples = first + nrows;
-	return nvisible - nrows;
+	return ScanDirectionIsForward(state->direction)
+			   ? state->page.nrows - 1 - state->position
+			   : state->position;
 }
 
-/* Keeps pg_stat_all_tables.seq_tup_read what a sequential scan would make it.
- */
+/* Runs the filters over the next so many rows of the page. */
 static void
-count_as_read(Relation table, int nrows)
+filter_batch(PageScanState *state, int nrows)
 {
-	if (table->pgstat_info != NULL)
-		bf_tuples_returned(table->pgstat_info) += nrows;
-}
+	HeapPage *page = &state->page;
+	int roles =
+		ROLE_QUAL | ROLE_HINT | (page->needs_recheck ? ROLE_RECHECK : 0);
+	bool prefetches = !state->expects_short_run &&
+					  nrows >= BF_MIN_ROWS_TO_PREFETCH &&
+					  !BufferIsInvalid(page->next_buffer);
 
-/* Filters the page that the heap has come to, and returns how many rows went.
- */
-static int
-enter_page(PageScanState *state, HeapScanDesc heap)
-{
-	int nremoved;
-
-	state->is_first_page = state->block == InvalidBlockNumber;
-	state->block = heap->rs_cblock;
-	state->next_buffer = bf_guess_next_buffer(heap);
-	bf_prefetch_page(heap, state->next_buffer);
-	nremoved = filter_tuples(state, heap, 0, false);
-	bf_prefetch_page(heap, state->next_buffer);
-	return nremoved;
-}
-
-static bool
-is_at_end_of_page(const PageScanState *state, HeapScanDesc heap)
-{
-	return state->block != InvalidBlockNumber &&
-		   (int) heap->rs_cindex + 1 >= (int) heap->rs_ntuples;
-}
-
-static TupleTableSlot *
-next_survivor(ScanState *node)
-{
-	PageScanState *state = (PageScanState *) node;
-	Relation table = node->ss_currentRelation;
-	ScanDirection direction = node->ps.state->es_direction;
-	bool is_forward = ScanDirectionIsForward(direction);
-	HeapScanDesc heap;
-
-	if (unlikely(node->ss_currentScanDesc == NULL))
-		node->ss_currentScanDesc =
-			table_beginscan(table, node->ps.state->es_snapshot, 0, NULL);
-	heap = (HeapScanDesc) node->ss_currentScanDesc;
-	if (unlikely(state->has_waiting) && is_forward)
-		count_as_read(
-			table, filter_tuples(state, heap, (int) heap->rs_cindex + 1, true));
-
-	for (;;)
+	Assert(nrows > 0 && nrows <= BF_BATCH);
+	if (ScanDirectionIsForward(state->direction))
+		memcpy(state->survivors, page->rows + state->position + 1,
+			   nrows * sizeof(OffsetNumber));
+	else
 	{
-		while (unlikely(is_at_end_of_page(state, heap)) && is_forward &&
-			   bf_step_to_next_page(heap, state->next_buffer))
-			count_as_read(table, enter_page(state, heap));
-		if (!heap_getnextslot(&heap->rs_base, direction,
-							  node->ss_ScanTupleSlot))
-			break;
-		if (likely(heap->rs_cblock == state->block) ||
-			!(heap->rs_base.rs_flags & SO_ALLOW_PAGEMODE) || !state->is_enabled)
-			return node->ss_ScanTupleSlot;
-
-		/* The heap turned the page itself.  Take back the row that it gave. */
-		count_as_read(table, enter_page(state, heap) - 1);
-		heap->rs_cindex = is_forward ? -1 : (int) heap->rs_ntuples;
+		for (int i = 0; i < nrows; i++)
+			state->survivors[i] = page->rows[state->position - 1 - i];
 	}
-	state->block = InvalidBlockNumber;
-	state->has_waiting = false;
-	return NULL;
+	state->batch_end = state->position + state->direction * nrows;
+	state->nreturned = 0;
+	state->nsurvivors = nrows;
+	state->open_roles = roles & ~ROLE_HINT;
+
+	if (prefetches)
+		bf_prefetch_buffer(page->next_buffer, page->buffer);
+	if (state->is_filtering && !state->expects_short_run)
+	{
+		state->nsurvivors = bf_chain_test_batch(
+			&state->scan.chain, roles, &state->batch, state->survivors, nrows);
+		state->open_roles = state->scan.chain.open_roles;
+	}
+	if (prefetches)
+		bf_prefetch_buffer(page->next_buffer, page->buffer);
+	state->expects_short_run = false;
+	bf_count_for_jit(&state->scan.jit, nrows, state->nsurvivors);
 }
 
-/* EvalPlanQual's row has only the quals to pass. */
-static bool
-recheck(ScanState *node, TupleTableSlot *slot)
+/* Goes on to the next batch that has a survivor.  False at the end. */
+static pg_noinline bool
+find_survivors(PageScanState *state)
 {
+	do
+	{
+		state->nuncounted += abs(state->batch_end - state->position);
+		state->position = state->batch_end;
+		while (rows_left_on_page(state) <= 0)
+		{
+			if (!turn_page(state))
+				return false;
+		}
+		ResetExprContext(state->scan.node.ss.ps.ps_ExprContext);
+		filter_batch(state, Min(rows_left_on_page(state), state->batch_length));
+		state->batch_length = Min(state->batch_length * BATCH_GROWTH, BF_BATCH);
+	} while (state->nsurvivors == 0);
 	return true;
 }
 
+/* Puts the next row that the filters keep in the scan's slot, or returns NULL.
+ */
+static inline TupleTableSlot *
+next_survivor(PageScanState *state)
+{
+	ScanDirection direction = state->scan.node.ss.ps.state->es_direction;
+	int position;
+	OffsetNumber row;
+
+	Assert(!ScanDirectionIsNoMovement(direction));
+	if (unlikely(direction != state->direction))
+	{
+		state->direction = direction;
+		forget_batch(state);
+	}
+	if (state->nreturned == state->nsurvivors && !find_survivors(state))
+	{
+		ExecClearTuple(state->batch.slot);
+		bf_chain_finish(&state->scan.chain);
+		return NULL;
+	}
+
+	row = state->survivors[state->nreturned++];
+	position = state->position + direction;
+	while (state->page.rows[position] != row)
+		position += direction;
+	Assert(position >= 0 && position < state->page.nrows);
+	state->nuncounted += abs(position - state->position);
+	state->position = position;
+	return bf_store_row(&state->batch, row);
+}
+
+/* Checks whatever the filters left open, on the row in the scan's slot. */
+static inline bool
+passes_open_checks(PageScanState *state, ExprContext *context)
+{
+	FilterChain *chain = &state->scan.chain;
+
+	if ((state->open_roles & ROLE_RECHECK) &&
+		!ExecQual(state->recheck, context))
+	{
+		state->scan.bitmap_counts.nrecheck_removed++;
+		return false;
+	}
+	if ((state->open_roles & ROLE_QUAL) &&
+		!ExecQual(state->scan.node.ss.ps.qual, context))
+	{
+		InstrCountFiltered1(state, 1);
+		return false;
+	}
+	chain->npassed++;
+	return !(state->open_roles & ROLE_HINT) ||
+		   bf_chain_test_row(chain, context->ecxt_scantuple);
+}
+
+static bool
+epq_recheck_row(ScanState *node, TupleTableSlot *slot)
+{
+	node->ps.ps_ExprContext->ecxt_scantuple = slot;
+	return ExecQualAndReset(((PageScanState *) node)->recheck,
+							node->ps.ps_ExprContext);
+}
+
 static TupleTableSlot *
-pages_next(CustomScanState *node)
-{
-	return ExecScan(&node->ss, next_survivor, recheck);
-}
-
-static void
-pages_begin(CustomScanState *node, EState *estate, int eflags)
+epq_next_row(ScanState *node)
 {
 	PageScanState *state = (PageScanState *) node;
-	TupleDesc descriptor = RelationGetDescr(node->ss.ss_currentRelation);
-	PlanState *plan_state = &node->ss.ps;
+	TupleTableSlot *slot = next_survivor(state);
 
-	/* Before 16 the slot was made virtual, and everything compiled for that. */
-	if (!TTS_IS_BUFFERTUPLE(node->ss.ss_ScanTupleSlot))
-	{
-		ExecInitScanTupleSlot(estate, &node->ss, descriptor,
-							  &TTSOpsBufferHeapTuple);
-		plan_state->subPlan = NIL;
-		ExecAssignScanProjectionInfo(&node->ss);
-		plan_state->qual = ExecInitQual(plan_state->plan->qual, plan_state);
-	}
-	bf_scan_begin(&state->scan, descriptor);
-	state->is_waiting =
-		palloc0(state->scan.nprobes +
-				list_length(((CustomScan *) plan_state->plan)->custom_private));
-	state->is_enabled = bf_enable_batch_scan;
-	state->block = InvalidBlockNumber;
+	while (slot != NULL && state->page.needs_recheck &&
+		   !epq_recheck_row(node, slot))
+		slot = next_survivor(state);
+	return slot;
 }
 
-static void
-pages_end(CustomScanState *node)
+static TupleTableSlot *
+page_scan_next(CustomScanState *node)
 {
-	if (node->ss.ss_currentScanDesc != NULL)
-		table_endscan(node->ss.ss_currentScanDesc);
-	node->ss.ss_currentScanDesc = NULL;
+	PageScanState *state = (PageScanState *) node;
+	ExprContext *context = node->ss.ps.ps_ExprContext;
+	ProjectionInfo *projection = node->ss.ps.ps_ProjInfo;
+
+	/* Under EvalPlanQual, the server may have a row to stand for the table. */
+	if (unlikely(node->ss.ps.state->es_epq_active != NULL))
+		return ExecScan(&node->ss, epq_next_row, epq_recheck_row);
+
+	for (;;)
+	{
+		TupleTableSlot *slot = next_survivor(state);
+
+		if (slot == NULL)
+			return NULL;
+		ResetExprContext(context);
+		context->ecxt_scantuple = slot;
+		state->scan.chain.nkept++;
+		if (passes_open_checks(state, context))
+			return projection != NULL ? ExecProject(projection) : slot;
+		CHECK_FOR_INTERRUPTS();
+	}
 }
 
 static void
-pages_rescan(CustomScanState *node)
+start_from_first_page(PageScanState *state)
+{
+	state->page.nrows = 0;
+	state->position = -1;
+	state->direction = ForwardScanDirection;
+	state->expects_short_run =
+		state->ncounted > 0 && state->ncounted <= SHORT_RUN_ROWS;
+	state->batch_length = state->expects_short_run ? SHORT_RUN_ROWS : 1;
+	state->ncounted = 0;
+	forget_batch(state);
+}
+
+/* Before 16 the slot was made virtual, and everything compiled for that. */
+static void
+ensure_heap_slot(ScanState *node)
+{
+	if (TTS_IS_BUFFERTUPLE(node->ss_ScanTupleSlot))
+		return;
+	ExecInitScanTupleSlot(node->ps.state, node,
+						  RelationGetDescr(node->ss_currentRelation),
+						  &TTSOpsBufferHeapTuple);
+	node->ps.subPlan = NIL;
+	ExecAssignScanProjectionInfo(node);
+	node->ps.qual = ExecInitQual(node->ps.plan->qual, &node->ps);
+}
+
+static void
+page_scan_begin(CustomScanState *node, EState *estate, int eflags)
+{
+	PageScanState *state = (PageScanState *) node;
+	Relation table = node->ss.ss_currentRelation;
+	List *recheck_quals = ((CustomScan *) node->ss.ps.plan)->custom_exprs;
+	int bitmap_id = bf_scan_option(&state->scan, SCAN_BITMAP_ID);
+
+	ensure_heap_slot(&node->ss);
+	state->recheck = ExecInitQual(recheck_quals, &node->ss.ps);
+	state->supplier = bitmap_id < 0
+						  ? bf_sequential_pages(&node->ss)
+						  : bf_bitmap_pages(&node->ss, bitmap_id, eflags,
+											&state->scan.bitmap_counts);
+	state->batch.slot = node->ss.ss_ScanTupleSlot;
+	state->batch.tuple.t_tableOid = RelationGetRelid(table);
+	start_from_first_page(state);
+
+	bf_scan_begin(&state->scan, RelationGetDescr(table));
+	if (estate->es_epq_active != NULL)
+		return;
+	bf_add_qual_filters(&state->scan, recheck_quals);
+	state->is_filtering = bf_enable_batch_scan;
+}
+
+static void
+page_scan_rescan(CustomScanState *node)
 {
 	PageScanState *state = (PageScanState *) node;
 
-	for (int i = 0; i < state->scan.nprobes; i++)
-	{
-		if (state->scan.probes[i]->ops->restart != NULL &&
-			node->ss.ps.chgParam != NULL)
-			state->scan.probes[i]->ops->restart(state->scan.probes[i]);
-	}
-	state->block = InvalidBlockNumber;
-	state->has_waiting = false;
-	if (node->ss.ss_currentScanDesc != NULL)
-		table_rescan(node->ss.ss_currentScanDesc, NULL);
+	count_passed_rows(state);
+	start_from_first_page(state);
+	state->supplier->ops->restart(state->supplier);
+	bf_chain_restart(&state->scan.chain, node->ss.ps.chgParam);
 	ExecScanReScan(&node->ss);
 }
 
-static ParallelTableScanDesc
-shared_scan(CustomScanState *node, void *memory)
+/* This comes after each FETCH too, so the scan must be able to go on. */
+static void
+page_scan_shutdown(CustomScanState *node)
 {
-	return (ParallelTableScanDesc) ((char *) memory +
-									bf_scan_estimate_dsm(node, NULL));
+	count_passed_rows((PageScanState *) node);
+	bf_scan_shutdown(node);
+}
+
+static void
+page_scan_end(CustomScanState *node)
+{
+	PageScanState *state = (PageScanState *) node;
+
+	count_passed_rows(state);
+	state->supplier->ops->end(state->supplier);
+}
+
+/* The node's shared memory holds the counts, and then the supplier's part. */
+static void *
+supplier_memory(CustomScanState *node, void *memory)
+{
+	return (char *) memory + bf_scan_estimate_dsm(node, NULL);
 }
 
 static Size
-pages_estimate_dsm(CustomScanState *node, ParallelContext *context)
+page_scan_estimate_dsm(CustomScanState *node, ParallelContext *context)
 {
-	return add_size(
-		bf_scan_estimate_dsm(node, context),
-		table_parallelscan_estimate(node->ss.ss_currentRelation,
-									node->ss.ps.state->es_snapshot));
+	PageSupplier *supplier = ((PageScanState *) node)->supplier;
+
+	return add_size(bf_scan_estimate_dsm(node, context),
+					supplier->ops->estimate_dsm(supplier, context));
 }
 
 static void
-pages_attach(CustomScanState *node, shm_toc *toc, void *memory)
+page_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
+						 void *memory)
 {
-	bf_scan_attach(node, toc, memory);
-	pages_end(node);
-	node->ss.ss_currentScanDesc = table_beginscan_parallel(
-		node->ss.ss_currentRelation, shared_scan(node, memory));
-}
+	PageSupplier *supplier = ((PageScanState *) node)->supplier;
 
-static void
-pages_initialize_dsm(CustomScanState *node, ParallelContext *context,
-					 void *memory)
-{
 	bf_scan_initialize_dsm(node, context, memory);
-	table_parallelscan_initialize(node->ss.ss_currentRelation,
-								  shared_scan(node, memory),
-								  node->ss.ps.state->es_snapshot);
-	pages_attach(node, context->toc, memory);
+	supplier->ops->initialize_dsm(supplier, context,
+								  supplier_memory(node, memory));
 }
 
 static void
-pages_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
-					   void *memory)
+page_scan_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
+						   void *memory)
 {
-	table_parallelscan_reinitialize(node->ss.ss_currentRelation,
-									shared_scan(node, memory));
+	PageSupplier *supplier = ((PageScanState *) node)->supplier;
+
+	supplier->ops->reinitialize_dsm(supplier, context,
+									supplier_memory(node, memory));
 }
 
-static const CustomExecMethods exec_methods = {
+static void
+page_scan_attach_dsm(CustomScanState *node, shm_toc *toc, void *memory)
+{
+	PageSupplier *supplier = ((PageScanState *) node)->supplier;
+
+	bf_scan_attach_dsm(node, toc, memory);
+	supplier->ops->attach_dsm(supplier, toc, supplier_memory(node, memory));
+}
+
+static const CustomExecMethods page_scan_methods = {
 	.CustomName = "BloomScan",
-	.BeginCustomScan = pages_begin,
-	.ExecCustomScan = pages_next,
-	.EndCustomScan = pages_end,
-	.ReScanCustomScan = pages_rescan,
-	.EstimateDSMCustomScan = pages_estimate_dsm,
-	.InitializeDSMCustomScan = pages_initialize_dsm,
-	.ReInitializeDSMCustomScan = pages_reinitialize_dsm,
-	.InitializeWorkerCustomScan = pages_attach,
-	.ShutdownCustomScan = bf_scan_shutdown,
+	.BeginCustomScan = page_scan_begin,
+	.ExecCustomScan = page_scan_next,
+	.EndCustomScan = page_scan_end,
+	.ReScanCustomScan = page_scan_rescan,
+	.EstimateDSMCustomScan = page_scan_estimate_dsm,
+	.InitializeDSMCustomScan = page_scan_initialize_dsm,
+	.ReInitializeDSMCustomScan = page_scan_reinitialize_dsm,
+	.InitializeWorkerCustomScan = page_scan_attach_dsm,
+	.ShutdownCustomScan = page_scan_shutdown,
 	.ExplainCustomScan = bf_explain_scan,
 };
 
@@ -306,7 +427,7 @@ bf_create_page_scan(void)
 	PageScanState *state = palloc0(sizeof(PageScanState));
 
 	NodeSetTag(state, T_CustomScanState);
-	state->scan.node.methods = &exec_methods;
+	state->scan.node.methods = &page_scan_methods;
 	bf_ask_for_slot(&state->scan.node, &TTSOpsBufferHeapTuple);
 	return (Node *) state;
 }

@@ -1,6 +1,6 @@
 /*
  * page_scan.h
- *	  BloomScan, a page at a time.
+ *	  BloomScan's page path: in place of a sequential or bitmap scan of a heap.
  */
 #ifndef BF_PAGE_SCAN_H
 #define BF_PAGE_SCAN_H

@@ -7,9 +7,6 @@
 
 #include "nodes/extensible.h"
 
-#include "compat.h"
-#include "settings.h"
-
 static inline bool
 bf_plan_is(const Plan *plan, const CustomScanMethods *methods)
 {
@@ -17,6 +14,7 @@ bf_plan_is(const Plan *plan, const CustomScanMethods *methods)
 		   ((const CustomScan *) plan)->methods == methods;
 }
 
+/* Does the node take in all of its input before it emits a row? */
 static inline bool
 bf_reads_all_first(const Plan *plan)
 {
@@ -24,12 +22,23 @@ bf_reads_all_first(const Plan *plan)
 		   (IsA(plan, Agg) && ((const Agg *) plan)->aggstrategy != AGG_SORTED);
 }
 
+/* The expression without the casts around it that change no bytes. */
 static inline Node *
 bf_strip_relabel(Node *expression)
 {
 	while (IsA(expression, RelabelType))
 		expression = (Node *) ((RelabelType *) expression)->arg;
 	return expression;
+}
+
+/* The column that the expression is, or NULL.  No system column or whole row.
+ */
+static inline Var *
+bf_as_column(Node *expression)
+{
+	Var *var = (Var *) bf_strip_relabel(expression);
+
+	return IsA(var, Var) && var->varattno > 0 ? var : NULL;
 }
 
 #endif /* BF_PLAN_NODES_H */

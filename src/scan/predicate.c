@@ -1,180 +1,319 @@
 /*
  * predicate.c
- *	  Lets a page scan apply its comparisons of integers and dates in batches.
+ *	  A scan's plain quals, as filters.
  *
- * Once a filter has thinned a page, most of the remaining time goes into
- * forming tuples for quals such as "shipped >= date '2020-01-01'".  Those are
- * sets of integers like any other.  The quals stay, and check the survivors.
+ * A predicate is a tree of AND and OR over comparisons and over tests for NULL,
+ * true and false.  The planner has pushed each NOT down to the leaves.  So
+ *there is no need to tell false from NULL: each node keeps the rows for which
+ *it is true, and those that it is in doubt about.
  */
 #include "postgres.h"
 
-#include "access/stratnum.h"
-#include "catalog/pg_type.h"
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
-#include "utils/lsyscache.h"
-#include "utils/timestamp.h"
-#include "utils/typcache.h"
 
+#include "scan/comparison.h"
+#include "scan/costs.h"
 #include "scan/plan_nodes.h"
 #include "scan/predicate.h"
+#include "settings.h"
 
-typedef struct Bounds
+/* What a column can hold, for a truth test.  The values are bits of a mask. */
+enum Truth
 {
-	AttrNumber column;
-	int16 type_length;
-	int64 min;
-	int64 max;
-} Bounds;
+	TRUTH_FALSE = 1,
+	TRUTH_TRUE = 2, /* or any value that is not zero */
+	TRUTH_NULL = 4
+};
 
-static bool
-is_integer(Oid type)
+typedef enum PredicateKind
 {
-	return type == INT2OID || type == INT4OID || type == INT8OID;
-}
+	PREDICATE_AND,
+	PREDICATE_OR,
+	PREDICATE_TRUTH,
+	PREDICATE_COMPARISON
+} PredicateKind;
 
-/*
- * Puts a constant in the column's own unit.  It is inexact if it had to be
- * rounded down, and then only bounds the column inclusively.
- */
-static bool
-convert_constant(const Const *constant, Oid column_type, int64 *value,
-				 bool *is_exact)
+typedef struct Predicate
 {
-	Oid type = constant->consttype;
+	PredicateKind kind;
+	List *terms;	/* of an AND or an OR */
+	Column *column; /* of a truth test, with the truths that pass */
+	int truths;
+	Comparison *comparison;
+} Predicate;
 
-	if (constant->constisnull)
-		return false;
-	*is_exact =
-		is_integer(column_type)
-			? is_integer(type)
-			: type == column_type && (type == DATEOID || type == TIMESTAMPOID ||
-									  type == TIMESTAMPTZOID);
-	if (*is_exact)
+typedef struct PredicateFilter
+{
+	ScanFilter base;
+	Predicate root;			  /* an AND of the quals */
+	List *comparisons;		  /* all those in the tree */
+	AttrNumber shared_column; /* on which more quals may join it, or 0 */
+} PredicateFilter;
+
+/* Returns the column that the qual tests for NULL, true or false, or NULL. */
+static Var *
+match_truth_test(Node *qual, int *truths)
+{
+	static const int by_test[] = {
+		[IS_TRUE] = TRUTH_TRUE,	   [IS_NOT_TRUE] = TRUTH_FALSE | TRUTH_NULL,
+		[IS_FALSE] = TRUTH_FALSE,  [IS_NOT_FALSE] = TRUTH_TRUE | TRUTH_NULL,
+		[IS_UNKNOWN] = TRUTH_NULL, [IS_NOT_UNKNOWN] = TRUTH_FALSE | TRUTH_TRUE,
+	};
+
+	if (IsA(qual, NullTest))
 	{
-		*value =
-			bf_integer_value((int16) constant->constlen, constant->constvalue);
-		return true;
+		NullTest *test = (NullTest *) qual;
+
+		*truths = by_test[test->nulltesttype == IS_NULL ? IS_UNKNOWN
+														: IS_NOT_UNKNOWN];
+		return test->argisrow ? NULL : bf_as_column((Node *) test->arg);
 	}
+	if (IsA(qual, BooleanTest))
+	{
+		*truths = by_test[((BooleanTest *) qual)->booltesttype];
+		return bf_as_column((Node *) ((BooleanTest *) qual)->arg);
+	}
+	*truths = is_notclause(qual) ? TRUTH_FALSE : TRUTH_TRUE;
+	return bf_as_column(is_notclause(qual) ? (Node *) get_notclausearg(qual)
+										   : qual);
+}
 
-	/* "date '2020-01-01' + interval '1 year'" is a timestamp. */
-	if (column_type != DATEOID || type != TIMESTAMPOID)
+/* Inside an OR, the server may never evaluate an operand, so nor may we. */
+static bool
+is_predicate(Node *qual, bool is_nested)
+{
+	ComparisonShape shape;
+	int truths;
+	ListCell *cell;
+
+	check_stack_depth();
+	if (match_truth_test(qual, &truths) != NULL)
+		return true;
+	if (bf_match_comparison(qual, &shape))
+		return !is_nested || IsA(shape.other, Var) ||
+			   bf_is_plain_operand(shape.other);
+	if (!is_andclause(qual) && !is_orclause(qual))
 		return false;
-	*value = DatumGetTimestamp(constant->constvalue);
-	if (TIMESTAMP_NOT_FINITE(*value))
-		return false;
-	*value = *value / USECS_PER_DAY - (*value % USECS_PER_DAY < 0);
+	foreach(cell, ((BoolExpr *) qual)->args)
+	{
+		if (!is_predicate(lfirst(cell), true))
+			return false;
+	}
 	return true;
 }
 
-static bool
-match_comparison(Node *qual, Bounds *bounds)
+bool
+bf_is_predicate(Node *qual)
 {
-	OpExpr *comparison = (OpExpr *) qual;
-	bool is_reversed;
-	Var *var;
-	Const *constant;
-	Oid type;
-	int strategy;
-	int64 value;
-	bool is_exact;
+	return bf_uses(MECHANISM_BATCHED_QUALS) && is_predicate(qual, false);
+}
 
-	if (!IsA(qual, OpExpr) || list_length(comparison->args) != 2)
-		return false;
-	is_reversed = IsA(linitial(comparison->args), Const);
-	constant = list_nth(comparison->args, !is_reversed);
-	type = exprType(list_nth(comparison->args, is_reversed));
-	var = (Var *) bf_strip_relabel(list_nth(comparison->args, is_reversed));
-	if (!IsA(var, Var) || var->varattno <= 0 || !IsA(constant, Const) ||
-		!convert_constant(constant, type, &value, &is_exact))
-		return false;
+static int test_predicate(const Predicate *predicate, Batch *batch,
+						  OffsetNumber *rows, int nrows);
 
-	strategy = get_op_opfamily_strategy(
-		comparison->opno,
-		lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY)->btree_opf);
-	if (strategy == InvalidStrategy)
-		return false;
-	if (is_reversed)
-		strategy = BTMaxStrategyNumber + 1 - strategy;
+static int
+test_truth(const Predicate *predicate, Batch *batch, OffsetNumber *rows,
+		   int nrows)
+{
+	ColumnValues values;
+	int nkept = 0;
 
-	*bounds =
-		(Bounds){var->varattno, get_typlen(type), PG_INT64_MIN, PG_INT64_MAX};
-	if (strategy <= BTEqualStrategyNumber)
-		bounds->max = value - (is_exact && strategy == BTLessStrategyNumber &&
-							   value > PG_INT64_MIN);
-	if (strategy >= BTEqualStrategyNumber)
-		bounds->min =
-			value + (is_exact && strategy == BTGreaterStrategyNumber &&
-					 value < PG_INT64_MAX);
-	return true;
+	bf_read_column(predicate->column, batch, rows, nrows, &values);
+	for (int i = 0; i < nrows; i++)
+	{
+		int truth = bf_is_null(&values, i)	? TRUTH_NULL
+					: values.datums[i] != 0 ? TRUTH_TRUE
+											: TRUTH_FALSE;
+
+		rows[nkept] = rows[i];
+		nkept += (predicate->truths & truth) != 0;
+	}
+	return nkept;
+}
+
+/* Copies the rows whose flag is as given, and returns their number. */
+static int
+select_rows(const OffsetNumber *rows, int nrows, const bool *flags, bool wanted,
+			OffsetNumber *selected)
+{
+	int count = 0;
+
+	for (int i = 0; i < nrows; i++)
+	{
+		selected[count] = rows[i];
+		count += flags[rows[i]] == wanted;
+	}
+	return count;
+}
+
+/* Each term sees only the rows that no earlier one has kept. */
+static int
+test_any_term(List *terms, Batch *batch, OffsetNumber *rows, int nrows)
+{
+	bool is_kept[BF_ROW_NUMBERS] = {0};
+	ListCell *cell;
+
+	check_stack_depth();
+	foreach(cell, terms)
+	{
+		OffsetNumber open[BF_BATCH];
+		int nopen = select_rows(rows, nrows, is_kept, false, open);
+
+		CHECK_FOR_INTERRUPTS();
+		if (nopen == 0)
+			break;
+		batch->test_cost += BF_BATCH_COST + nrows;
+		nopen = test_predicate(lfirst(cell), batch, open, nopen);
+		for (int i = 0; i < nopen; i++)
+			is_kept[open[i]] = true;
+	}
+	return select_rows(rows, nrows, is_kept, true, rows);
+}
+
+static int
+test_predicate(const Predicate *predicate, Batch *batch, OffsetNumber *rows,
+			   int nrows)
+{
+	switch (predicate->kind)
+	{
+		case PREDICATE_AND:
+			for (int i = 0; i < list_length(predicate->terms) && nrows > 0; i++)
+				nrows = test_predicate(list_nth(predicate->terms, i), batch,
+									   rows, nrows);
+			return nrows;
+		case PREDICATE_OR:
+			return test_any_term(predicate->terms, batch, rows, nrows);
+		case PREDICATE_TRUTH:
+			return test_truth(predicate, batch, rows, nrows);
+		case PREDICATE_COMPARISON:
+			return bf_test_comparison(predicate->comparison, batch, rows,
+									  nrows);
+	}
+	pg_unreachable();
 }
 
 static bool
-range_prepare(ScanFilter *probe)
+predicate_prepare(ScanFilter *filter, Batch *batch, OffsetNumber next_row)
 {
+	ListCell *cell;
+
+	foreach(cell, ((PredicateFilter *) filter)->comparisons)
+	{
+		if (!bf_prepare_comparison(lfirst(cell), batch, next_row))
+			return false;
+	}
 	return true;
 }
 
 static int
-range_look_up(ScanFilter *probe, uint64 *codes, int ncodes, uint16 *hits)
+predicate_test(ScanFilter *filter, Batch *batch, OffsetNumber *rows, int nrows)
 {
-	Bounds range = *(Bounds *) probe->source;
-	size_t nhits = 0;
-
-	for (int i = 0; i < ncodes; i++)
-	{
-		hits[nhits] = (uint16) i;
-		nhits +=
-			((int64) codes[i] >= range.min) & ((int64) codes[i] <= range.max);
-	}
-	return (int) nhits;
+	return test_predicate(&((PredicateFilter *) filter)->root, batch, rows,
+						  nrows);
 }
 
-static const ScanFilterOps ops = {range_prepare, range_look_up, NULL, true};
-
-static ScanFilter *
-find_probe(List *probes, AttrNumber column)
+static void
+predicate_restart(ScanFilter *filter, const Bitmapset *changed)
 {
 	ListCell *cell;
 
-	foreach(cell, probes)
+	foreach(cell, ((PredicateFilter *) filter)->comparisons)
+		bf_restart_comparison(lfirst(cell), changed);
+}
+
+static const ScanFilterOps predicate_ops = {
+	.prepare = predicate_prepare,
+	.test = predicate_test,
+	.restart = predicate_restart,
+};
+
+static Predicate *
+make_predicate(PredicateFilter *filter, Node *qual, RowLayout *layout,
+			   List *earlier_quals, ExprContext *expression_context)
+{
+	Predicate *predicate = palloc0(sizeof(Predicate));
+	Var *column = match_truth_test(qual, &predicate->truths);
+	ComparisonShape shape;
+	ListCell *cell;
+
+	check_stack_depth();
+	if (column != NULL)
 	{
-		if (((ScanFilter *) lfirst(cell))->parts[0].column == column)
-			return lfirst(cell);
+		predicate->kind = PREDICATE_TRUTH;
+		predicate->column = bf_column(layout, column->varattno);
+	}
+	else if (bf_match_comparison(qual, &shape))
+	{
+		predicate->kind = PREDICATE_COMPARISON;
+		predicate->comparison =
+			bf_comparison(&shape, layout, earlier_quals, expression_context);
+		filter->comparisons =
+			lappend(filter->comparisons, predicate->comparison);
+	}
+	else
+	{
+		predicate->kind = is_orclause(qual) ? PREDICATE_OR : PREDICATE_AND;
+		foreach(cell, castNode(BoolExpr, qual)->args)
+			predicate->terms =
+				lappend(predicate->terms,
+						make_predicate(filter, lfirst(cell), layout,
+									   earlier_quals, expression_context));
+	}
+	return predicate;
+}
+
+/*
+ * The column on which the qual can share a filter, or 0.  A filter waits for
+ * all its operands, so a qual whose operand may be late stays apart.
+ */
+static AttrNumber
+shareable_column(Node *qual)
+{
+	ComparisonShape shape;
+
+	if (bf_match_comparison(qual, &shape) && bf_is_ready_operand(shape.other))
+		return shape.column->varattno;
+	return 0;
+}
+
+static PredicateFilter *
+find_shared_filter(List *filters, FilterRole role, AttrNumber column)
+{
+	ListCell *cell;
+
+	foreach(cell, filters)
+	{
+		ScanFilter *filter = lfirst(cell);
+
+		if (filter->ops == &predicate_ops && filter->role == role &&
+			((PredicateFilter *) filter)->shared_column == column)
+			return (PredicateFilter *) filter;
 	}
 	return NULL;
 }
 
 List *
-bf_range_probes(List *quals, TupleDesc descriptor,
-				ExprContext *expression_context)
+bf_add_predicate(List *filters, Node *qual, FilterRole role, RowLayout *layout,
+				 List *earlier_quals, ExprContext *expression_context)
 {
-	List *probes = NIL;
-	ListCell *cell;
+	AttrNumber column = shareable_column(qual);
+	PredicateFilter *filter =
+		column != 0 ? find_shared_filter(filters, role, column) : NULL;
 
-	foreach(cell, quals)
+	Assert(bf_is_predicate(qual));
+	if (filter == NULL)
 	{
-		Bounds bounds;
-		Bounds *range;
-		ScanFilter *probe;
-
-		if (!match_comparison(lfirst(cell), &bounds))
-			continue;
-		probe = find_probe(probes, bounds.column);
-		if (probe == NULL)
-		{
-			probe = bf_new_probe(1, expression_context);
-			bf_probe_use_column(&probe->parts[0], descriptor, bounds.column,
-								true);
-			probe->parts[0].coder = (Coder){NULL, bounds.type_length, 1};
-			probe->cost = 1;
-			probe->ops = &ops;
-			probe->source =
-				memcpy(palloc(sizeof(Bounds)), &bounds, sizeof(Bounds));
-			probes = lappend(probes, probe);
-		}
-		range = probe->source;
-		range->min = Max(range->min, bounds.min);
-		range->max = Min(range->max, bounds.max);
+		filter = palloc0(sizeof(PredicateFilter));
+		filter->base.ops = &predicate_ops;
+		filter->base.role = role;
+		filter->root.kind = PREDICATE_AND;
+		filter->shared_column = column;
+		filters = lappend(filters, filter);
 	}
-	return probes;
+	filter->base.quals = lappend(filter->base.quals, qual);
+	filter->root.terms = lappend(
+		filter->root.terms, make_predicate(filter, qual, layout, earlier_quals,
+										   expression_context));
+	return filters;
 }

@@ -1,100 +1,59 @@
 /*
  * row_scan.c
- *	  BloomScan on top of another scan, a row at a time.
+ *	  BloomScan's row path: on top of another scan, with only the late stage.
  */
 #include "postgres.h"
 
 #include "executor/executor.h"
 
-#include "scan/explain.h"
 #include "scan/bloom_scan.h"
+#include "scan/explain.h"
 #include "scan/row_scan.h"
 #include "scan/wrapper.h"
 
-typedef struct RowScanState
-{
-	BloomScanState scan;
-	int64 rows_to_skip; /* while all its probes are paused */
-} RowScanState;
-
-static bool
-read_slot(const ProbePart *part, const void *slot, int nrows, Datum *values,
-		  bool *isnull)
-{
-	values[0] = slot_getattr((TupleTableSlot *) slot, part->column, &isnull[0]);
-	return isnull[0];
-}
-
-static bool
-may_match(BloomScanState *scan, TupleTableSlot *slot)
-{
-	bf_sort_probes(scan->probes, scan->nprobes);
-	for (int i = 0; i < scan->nprobes; i++)
-	{
-		uint16 hit;
-
-		if (bf_probe_prepare(scan->probes[i], 1) == PROBE_READY &&
-			bf_probe_test(scan->probes[i], read_slot, slot, 1, &hit) == 0)
-			return false;
-	}
-	return true;
-}
-
-/* Takes the rows that every probe would skip off their pauses, all at once. */
-static int64
-take_common_pause(BloomScanState *scan)
-{
-	int64 nrows = PG_INT64_MAX;
-
-	for (int i = 0; i < scan->nprobes; i++)
-		nrows = Min(nrows, scan->probes[i]->rows_to_skip);
-	for (int i = 0; i < scan->nprobes; i++)
-		scan->probes[i]->rows_to_skip -= nrows;
-	return nrows;
-}
-
-static pg_noinline TupleTableSlot *
-next_survivor(RowScanState *state)
-{
-	TupleTableSlot *slot = ExecProcNode(outerPlanState(state));
-
-	while (!TupIsNull(slot) && !may_match(&state->scan, slot))
-	{
-		InstrCountFiltered2(state, 1);
-		slot = ExecProcNode(outerPlanState(state));
-	}
-	state->rows_to_skip = take_common_pause(&state->scan);
-	return slot;
-}
-
 static TupleTableSlot *
-rows_next(CustomScanState *node)
+row_scan_next(CustomScanState *node)
 {
-	RowScanState *state = (RowScanState *) node;
+	FilterChain *chain = &((BloomScanState *) node)->chain;
 
-	if (state->rows_to_skip == 0)
-		return next_survivor(state);
-	state->rows_to_skip--;
-	return ExecProcNode(outerPlanState(node));
+	for (;;)
+	{
+		TupleTableSlot *slot = ExecProcNode(outerPlanState(node));
+
+		if (TupIsNull(slot))
+		{
+			bf_chain_finish(chain);
+			return NULL;
+		}
+		if (bf_chain_test_row(chain, slot))
+			return slot;
+	}
 }
 
 static void
-rows_begin(CustomScanState *node, EState *estate, int eflags)
+row_scan_begin(CustomScanState *node, EState *estate, int eflags)
 {
 	bf_wrapper_begin(node, estate, eflags);
 	bf_scan_begin((BloomScanState *) node,
 				  ExecGetResultType(outerPlanState(node)));
 }
 
-static const CustomExecMethods exec_methods = {
+static void
+row_scan_rescan(CustomScanState *node)
+{
+	bf_chain_restart(&((BloomScanState *) node)->chain, node->ss.ps.chgParam);
+	bf_wrapper_rescan(node);
+}
+
+static const CustomExecMethods row_scan_methods = {
 	.CustomName = "BloomScan",
-	.BeginCustomScan = rows_begin,
-	.ExecCustomScan = rows_next,
+	.BeginCustomScan = row_scan_begin,
+	.ExecCustomScan = row_scan_next,
 	.EndCustomScan = bf_wrapper_end,
-	.ReScanCustomScan = bf_wrapper_rescan,
+	.ReScanCustomScan = row_scan_rescan,
 	.EstimateDSMCustomScan = bf_scan_estimate_dsm,
 	.InitializeDSMCustomScan = bf_scan_initialize_dsm,
-	.InitializeWorkerCustomScan = bf_scan_attach,
+	.InitializeWorkerCustomScan = bf_scan_attach_dsm,
 	.ShutdownCustomScan = bf_scan_shutdown,
 	.ExplainCustomScan = bf_explain_scan,
 };
@@ -102,9 +61,9 @@ static const CustomExecMethods exec_methods = {
 Node *
 bf_create_row_scan(void)
 {
-	BloomScanState *scan = palloc0(sizeof(RowScanState));
+	BloomScanState *scan = palloc0(sizeof(BloomScanState));
 
 	NodeSetTag(scan, T_CustomScanState);
-	scan->node.methods = &exec_methods;
+	scan->node.methods = &row_scan_methods;
 	return (Node *) scan;
 }

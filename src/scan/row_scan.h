@@ -1,6 +1,6 @@
 /*
  * row_scan.h
- *	  BloomScan, a row at a time.
+ *	  BloomScan's row path: on top of another scan, with only the late stage.
  */
 #ifndef BF_ROW_SCAN_H
 #define BF_ROW_SCAN_H

@@ -1,103 +1,98 @@
 /*
  * scan_filter.h
- *	  One filter, as a BloomScan applies it to batches of rows.
+ *	  The one thing that a scan applies.
  *
- * A probe only ever saves work.  The join, or the hand-written qual, checks
- * every row that it lets through, so it may let any row through.
+ * A join's key set, a user's "key <@ filter" and a plain predicate are each a
+ * ScanFilter.  The scan tells them apart only by the fields below.
  */
-#ifndef BF_PROBE_H
-#define BF_PROBE_H
+#ifndef BF_SCAN_FILTER_H
+#define BF_SCAN_FILTER_H
 
 #include "nodes/execnodes.h"
 
-#include "filter/kernels.h"
-#include "scan/coder.h"
+#include "scan/batch.h"
 #include "scan/columns.h"
 
-typedef struct ProbePart
+/* Who checks the rows that a filter keeps.  The values are bits of a mask. */
+typedef enum FilterRole
 {
-	AttrNumber
-		column; /* of the table or the child; 0 if the same for all rows */
-	bool is_varlena;
-	HeapColumn *heap_column; /* in a page scan */
-	Coder coder;
+	/* The filter does the work of a bitmap scan's recheck condition. */
+	ROLE_RECHECK = 1,
 
-	/* For a part that is the same for all rows. */
-	ExprState *expression;
-	Datum value;
-	bool isnull;
-} ProbePart;
+	/* It does the work of one or more of the scan's quals. */
+	ROLE_QUAL = 2,
 
-/* For EXPLAIN. */
-typedef struct ProbeStatistics
+	/* It drops rows that a node above would drop.  It may keep any row. */
+	ROLE_HINT = 4
+} FilterRole;
+
+/* How a filter holds its keys, for EXPLAIN. */
+typedef enum SetForm
+{
+	FORM_UNUSED, /* it was never ready, or has no keys */
+	FORM_BITMAP,
+	FORM_BLOOM
+} SetForm;
+
+/* For EXPLAIN: totals over all of a scan's loops. */
+typedef struct FilterCounts
 {
 	uint64 nchecked;
 	uint64 nremoved;
 	uint64 npauses;
-	uint64 max_size; /* of the filter, in bytes */
-	int form;		 /* 0 if it was never ready, 1 for a bitmap, 2 for Bloom */
-} ProbeStatistics;
+	uint64 max_size; /* of its set, in bytes */
+	SetForm form;
+} FilterCounts;
 
-struct ScanFilter;
+typedef struct ScanFilter ScanFilter;
 
-/* What differs among a join's keys, a user's filter and comparisons. */
 typedef struct ScanFilterOps
 {
-	bool (*prepare)(struct ScanFilter *probe); /* can it test rows now? */
-	int (*look_up)(struct ScanFilter *probe, uint64 *codes, int ncodes,
-				   uint16 *hits);
-	void (*restart)(
-		struct ScanFilter *probe); /* optional: a parameter changed */
-	bool is_qual;				   /* counted with the quals, and not shown */
+	/*
+	 * Called before each test; false means "not yet", and the rows are then
+	 * kept.  The given row is one that the scan is sure to reach.
+	 */
+	bool (*prepare)(ScanFilter *filter, Batch *batch, OffsetNumber next_row);
+
+	/*
+	 * Shortens rows[], keeping their order, and returns how many are left.
+	 * There are 1 to BF_BATCH.  Fills in the batch's report.
+	 *
+	 * It must not raise an error on account of a row, because the query might
+	 * never have looked at that row.  It may leak into the current context.
+	 */
+	int (*test)(ScanFilter *filter, Batch *batch, OffsetNumber *rows,
+				int nrows);
+
+	/* Optional.  The scan starts again, and these parameters have changed. */
+	void (*restart)(ScanFilter *filter, const Bitmapset *changed);
+
+	/* Optional.  The scan has reached the end of its rows. */
+	void (*finish)(ScanFilter *filter);
 } ScanFilterOps;
 
-typedef struct ScanFilter
+struct ScanFilter
 {
 	const ScanFilterOps *ops;
-	void *source; /* belongs to the operations */
-	Node *key;	  /* as the user wrote it, if they did */
+	FilterRole role;
 
-	int position; /* in the plan; the scan sorts its probes as it runs */
-	int nparts;
-	ProbePart *parts;
-	bool is_row; /* the parts' codes are folded */
-	ExprContext *expression_context;
+	/* What EXPLAIN shows: the parts of a key, or else the quals. */
+	List *key;
+	List *quals;
 
-	/* How it fared, and when to try again if that was badly. */
-	int cost;
-	double benefit; /* the part of the rows removed, over the cost */
-	int nsampled;
-	int nsampled_removed;
-	int64 rows_to_skip;
-	int64 next_pause;
-	ProbeStatistics statistics;
-} ScanFilter;
+	/* For a hint: what a row that passes the quals costs until it is dropped.
+	 */
+	int row_saving;
 
-typedef enum ProbeReadiness
+	FilterCounts counts;
+};
+
+/* Notes the set that a test has used. */
+static inline void
+bf_count_set(ScanFilter *filter, SetForm form, uint64 size)
 {
-	PROBE_READY,
-	PROBE_PAUSED,
-	PROBE_WAITING /* for its filter, which may never come */
-} ProbeReadiness;
+	filter->counts.form = form;
+	filter->counts.max_size = Max(filter->counts.max_size, size);
+}
 
-/* Fetches one part for a batch of rows, with bf_read_column()'s result. */
-typedef bool (*PartReader)(const ProbePart *part, const void *rows, int nrows,
-						   Datum *values, bool *isnull);
-
-/* Says whether to test so many rows now, and counts them off a pause. */
-extern ProbeReadiness bf_probe_prepare(ScanFilter *probe, int nrows);
-
-/* Tests up to BF_BATCH rows.  The result and hits[] are as for bf_probe(). */
-extern int bf_probe_test(ScanFilter *probe, PartReader read, const void *rows,
-						 int nrows, uint16 *hits);
-
-/* Moves probes that remove more for their cost toward the front. */
-extern void bf_sort_probes(ScanFilter **probes, int nprobes);
-
-/* For written.c and range.c.  Its parts are then set with
- * bf_probe_use_column(). */
-extern ScanFilter *bf_new_probe(int nparts, ExprContext *expression_context);
-extern void bf_probe_use_column(ProbePart *part, TupleDesc descriptor,
-								AttrNumber column, bool reads_pages);
-
-#endif /* BF_PROBE_H */
+#endif /* BF_SCAN_FILTER_H */

@@ -1,6 +1,6 @@
 /*
  * scan_node.c
- *	  The entry to BloomScan, in either form.
+ *	  The entry to BloomScan, on either path.
  */
 #include "postgres.h"
 
@@ -8,11 +8,14 @@
 #include "scan/row_scan.h"
 #include "scan/scan_node.h"
 
+uint64 bf_nstates_created;
+
 static Node *
-create_state(CustomScan *plan)
+create_scan_state(CustomScan *plan)
 {
+	bf_nstates_created++;
 	return plan->scan.scanrelid != 0 ? bf_create_page_scan()
 									 : bf_create_row_scan();
 }
 
-const CustomScanMethods bf_scan_methods = {"BloomScan", create_state};
+const CustomScanMethods bf_scan_methods = {"BloomScan", create_scan_state};

@@ -1,155 +1,145 @@
 /*
  * user_filter.c
- *	  Supplies a probe with the filter of a hand-written "key <@ filter".
+ *	  A user's "key <@ filter", as a ScanFilter.
+ *
+ * It gives the operator's exact answer, false positives included.  It never
+ *reads a stored filter itself.  The operator reads slices for the first rows,
+ *and the whole once that pays; from then on we share the operator's copy.
  */
 #include "postgres.h"
 
-#include "executor/executor.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
 
+#include "scan/key_test.h"
 #include "scan/plan_nodes.h"
 #include "scan/user_filter.h"
-#include "type/value.h"
+#include "type/key.h"
+#include "type/reader.h"
 
-typedef struct WrittenFilter
+#define LOOKUP_COST 4
+
+typedef struct UserFilter
 {
-	MembershipTest *test;
+	ScanFilter base;
+	KeyTest test;
 	BfSignature key_class;
-	ExprState *expression;
-	MemoryContext context; /* of the evaluated operands */
-	bool is_evaluated;
-	bool is_usable;
-	bool holds_integers;
-	BfFilter view;
-} WrittenFilter;
-
-/* Is it the result of a sub-select that nothing has needed yet? */
-static bool
-is_pending(Node *expression, void *context)
-{
-	Param *parameter = (Param *) expression;
-
-	if (expression == NULL)
-		return false;
-	if (IsA(expression, Param) && parameter->paramkind == PARAM_EXEC)
-		return ((ExprContext *) context)
-				   ->ecxt_param_exec_vals[parameter->paramid]
-				   .execPlan != NULL;
-	return expression_tree_walker(expression, is_pending, context);
-}
-
-static void
-evaluate(ScanFilter *probe)
-{
-	WrittenFilter *written = probe->source;
-	BfFilter *filter = &written->view;
-	MemoryContext caller = MemoryContextSwitchTo(written->context);
-	bool isnull;
-	Datum value;
-
-	MemoryContextReset(written->context);
-	for (int i = 0; i < probe->nparts; i++)
-	{
-		ProbePart *part = &probe->parts[i];
-
-		if (part->expression != NULL)
-			part->value = ExecEvalExpr(
-				part->expression, probe->expression_context, &part->isnull);
-	}
-	value =
-		ExecEvalExpr(written->expression, probe->expression_context, &isnull);
-	if (isnull)
-		bf_init(filter, BF_KIND_BITS, 0);
-	else
-		bf_value_open(value, filter);
-	MemoryContextSwitchTo(caller);
-
-	written->is_usable =
-		!bf_signature_has_keys(filter->signature) ||
-		bf_signature_equal(filter->signature, written->key_class);
-	written->is_evaluated = true;
-}
+	Operand *value; /* the filter */
+	List *operands; /* that, and the key's parts that are not columns */
+	FilterReader *reader;
+	const BfFilter *view; /* of the value, once it is usable */
+} UserFilter;
 
 static bool
-user_filter_prepare(ScanFilter *probe)
+user_filter_prepare(ScanFilter *filter, Batch *batch, OffsetNumber next_row)
 {
-	WrittenFilter *written = probe->source;
-	MembershipTest *test = written->test;
+	UserFilter *user = (UserFilter *) filter;
+	const BfFilter *view;
+	ListCell *cell;
 
-	if (!written->is_evaluated)
+	if (likely(user->view != NULL))
+		return true;
+	foreach(cell, user->operands)
 	{
-		/* Earlier quals may reject every row, and the sub-select never run. */
-		if (!test->is_first &&
-			(is_pending(test->filter, probe->expression_context) ||
-			 is_pending(test->key, probe->expression_context)))
+		if (!bf_evaluate_operand(lfirst(cell), batch, next_row))
 			return false;
-		evaluate(probe);
 	}
-	return written->is_usable;
+	if (user->value->isnull)
+		return true;
+
+	/* A key of the wrong class is left to the operator, to report. */
+	view = bf_reader_peek(user->reader, user->value->value);
+	if (view != NULL && bf_takes_key_class(view->signature, user->key_class))
+		user->view = view;
+	return user->view != NULL;
 }
 
 static int
-user_filter_look_up(ScanFilter *probe, uint64 *codes, int ncodes, uint16 *hits)
+user_filter_look_up(const void *set, uint64 *codes, int ncodes, uint16 *hits)
 {
-	WrittenFilter *written = probe->source;
+	const UserFilter *user = set;
 
-	probe->statistics.form = 2;
-	probe->statistics.max_size =
-		Max(probe->statistics.max_size, bf_cell_bytes(&written->view));
-	for (int i = 0; written->holds_integers && i < ncodes; i++)
-		codes[i] = bf_hash_word(codes[i]);
-	return bf_probe(&written->view, codes, ncodes, hits);
+	if (!user->test.is_row && user->test.parts[0].coder.hasher == NULL)
+		bf_hash_words(codes, ncodes, codes);
+	return bf_probe(user->view, codes, ncodes, hits);
+}
+
+static int
+user_filter_test(ScanFilter *filter, Batch *batch, OffsetNumber *rows,
+				 int nrows)
+{
+	UserFilter *user = (UserFilter *) filter;
+
+	/* The operator is strict. */
+	if (user->value->isnull)
+		return 0;
+	bf_count_set(filter, FORM_BLOOM, bf_cell_bytes(user->view));
+	batch->test_cost += (int64) nrows * LOOKUP_COST * user->view->nlayers;
+	return bf_test_keys(&user->test, user, batch, rows, nrows);
 }
 
 static void
-user_filter_restart(ScanFilter *probe)
+user_filter_restart(ScanFilter *filter, const Bitmapset *changed)
 {
-	((WrittenFilter *) probe->source)->is_evaluated = false;
+	UserFilter *user = (UserFilter *) filter;
+	ListCell *cell;
+
+	foreach(cell, user->operands)
+		bf_restart_operand(lfirst(cell), changed);
+
+	/* The reader still holds the filter, so looking at it again is cheap. */
+	user->view = NULL;
 }
 
-static const ScanFilterOps ops = {user_filter_prepare, user_filter_look_up,
-								  user_filter_restart};
+static const ScanFilterOps user_filter_ops = {
+	.prepare = user_filter_prepare,
+	.test = user_filter_test,
+	.restart = user_filter_restart,
+};
 
 ScanFilter *
-bf_written_probe(MembershipTest *test, TupleDesc descriptor,
-				 ExprContext *expression_context)
+bf_user_filter(const MembershipShape *shape, RowLayout *layout,
+			   List *earlier_quals, ExprContext *expression_context)
 {
-	ScanFilter *probe =
-		bf_new_probe(list_length(test->parts), expression_context);
-	WrittenFilter *written = palloc0(sizeof(WrittenFilter));
-	Oid *types = palloc(probe->nparts * sizeof(Oid));
-	Oid *collations = palloc0(probe->nparts * sizeof(Oid));
+	UserFilter *user = palloc0(sizeof(UserFilter));
+	int nparts = list_length(shape->parts);
+	KeyPart *parts = palloc0(nparts * sizeof(KeyPart));
+	Oid *types = palloc(nparts * sizeof(Oid));
+	Oid *collations = palloc0(nparts * sizeof(Oid));
 	KeyHasher *whole;
 
-	for (int i = 0; i < probe->nparts; i++)
+	for (int i = 0; i < nparts; i++)
 	{
-		ProbePart *part = &probe->parts[i];
-		Node *expression = list_nth(test->parts, i);
-		Var *var = (Var *) bf_strip_relabel(expression);
+		Node *part = list_nth(shape->parts, i);
+		Var *column = bf_as_column(part);
 
-		types[i] = getBaseType(exprType(expression));
-		part->coder = bf_stored_coder(types[i]);
-		if (IsA(var, Var))
-			bf_probe_use_column(part, descriptor, var->varattno, true);
+		types[i] = getBaseType(exprType(part));
+		parts[i].coder = bf_stored_coder(types[i]);
+		if (column != NULL)
+			parts[i].column = bf_column(layout, column->varattno);
 		else
-			part->expression = ExecInitExpr((Expr *) expression, NULL);
-		probe->cost += part->coder.cost;
+		{
+			parts[i].operand =
+				bf_operand(part, earlier_quals, expression_context);
+			user->operands = lappend(user->operands, parts[i].operand);
+		}
 	}
-	whole = test->is_row ? bf_parts_hasher(probe->nparts, types, collations)
-						 : bf_key_hasher(types[0], InvalidOid);
+	whole = shape->is_row ? bf_parts_hasher(nparts, types, collations)
+						  : bf_key_hasher(types[0], InvalidOid);
 
-	written->test = test;
-	written->key_class = whole->signature;
-	written->expression = ExecInitExpr((Expr *) test->filter, NULL);
-	written->context = AllocSetContextCreate(
-		CurrentMemoryContext, "BloomScan filter", ALLOCSET_SMALL_SIZES);
-	written->holds_integers =
-		!test->is_row && probe->parts[0].coder.hasher == NULL;
-	probe->is_row = test->is_row;
-	probe->ops = &ops;
-	probe->source = written;
-	probe->key = test->key;
-	return probe;
+	user->base.ops = &user_filter_ops;
+	user->base.role = ROLE_QUAL;
+	user->base.key = list_make1(shape->key);
+	user->test = (KeyTest){.nparts = nparts,
+						   .parts = parts,
+						   .is_row = shape->is_row,
+						   .null_is_value = shape->is_row,
+						   .look_up = user_filter_look_up};
+	user->key_class = whole->signature;
+	user->value = bf_operand(shape->filter, earlier_quals, expression_context);
+	user->operands = lappend(user->operands, user->value);
+
+	/* The operator's reader is in the same context, so the two share. */
+	user->reader = bf_reader_create(expression_context->ecxt_per_query_memory);
+	return &user->base;
 }

@@ -1,14 +1,16 @@
 /*
  * user_filter.h
- *	  Supplies a probe with the filter of a hand-written "key <@ filter".
+ *	  A user's "key <@ filter", as a ScanFilter.
  */
-#ifndef BF_WRITTEN_H
-#define BF_WRITTEN_H
+#ifndef BF_USER_FILTER_H
+#define BF_USER_FILTER_H
 
 #include "scan/membership.h"
 #include "scan/scan_filter.h"
 
-extern ScanFilter *bf_written_probe(MembershipTest *test, TupleDesc descriptor,
-									ExprContext *expression_context);
+/* The last two arguments are as for bf_operand(). */
+extern ScanFilter *bf_user_filter(const MembershipShape *shape,
+								  RowLayout *layout, List *earlier_quals,
+								  ExprContext *expression_context);
 
-#endif /* BF_WRITTEN_H */
+#endif /* BF_USER_FILTER_H */

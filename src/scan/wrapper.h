@@ -7,6 +7,7 @@
 
 #include "nodes/execnodes.h"
 
+/* CustomScan callbacks, for a plan that has its child in lefttree. */
 extern void bf_wrapper_begin(CustomScanState *node, EState *estate, int eflags);
 extern void bf_wrapper_rescan(CustomScanState *node);
 extern void bf_wrapper_end(CustomScanState *node);

@@ -25,6 +25,10 @@ struct KeyHasher
 	/* The type alone does not give the class: a record, or a bloomkey. */
 	bool anonymous;
 
+	/* If so, text with no UTF-8 form sets has_failed, and raises no error. */
+	bool is_lenient;
+	bool has_failed;
+
 	/* If not 0, the hash is bf_hash_word() of an integer of so many bytes. */
 	int16 integer_length;
 };

@@ -6,6 +6,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/namespace.h"
 #include "mb/pg_wchar.h"
 #include "utils/numeric.h"
 
@@ -84,12 +85,36 @@ bf_text_needs_conversion(void)
 	return encoding != PG_UTF8 && encoding != PG_SQL_ASCII;
 }
 
+/* As pg_server_to_any(), but returns NULL where that would raise an error. */
+static const char *
+try_converting_to_utf8(const char *string, size_t length)
+{
+	Oid function = FindDefaultConversionProc(GetDatabaseEncoding(), PG_UTF8);
+	size_t room = length * MAX_CONVERSION_GROWTH + 1;
+	char *converted = palloc(room);
+
+	if (OidIsValid(function) &&
+		pg_do_encoding_conversion_buf(function, GetDatabaseEncoding(), PG_UTF8,
+									  (unsigned char *) string, (int) length,
+									  (unsigned char *) converted, (int) room,
+									  true) == length)
+		return converted;
+	return NULL;
+}
+
 uint64
-bf_hash_string(const char *string, size_t length)
+bf_hash_string(const char *string, size_t length, bool *has_failed)
 {
 	if (bf_text_needs_conversion() && !is_ascii(string, length))
 	{
-		string = pg_server_to_any(string, (int) length, PG_UTF8);
+		string = has_failed != NULL
+					 ? try_converting_to_utf8(string, length)
+					 : pg_server_to_any(string, (int) length, PG_UTF8);
+		if (has_failed != NULL && string == NULL)
+		{
+			*has_failed = true;
+			return 0;
+		}
 		length = strlen(string);
 	}
 	return bf_hash_bytes(string, length);

@@ -7,8 +7,12 @@
 
 extern uint64 bf_hash_numeric(Datum value);
 
-/* Hashes the string's UTF-8 form, and raises an error if it has none. */
-extern uint64 bf_hash_string(const char *string, size_t length);
+/*
+ * Hashes the string's UTF-8 form.  If it has none, sets *has_failed, or raises
+ * an error if that is NULL.
+ */
+extern uint64 bf_hash_string(const char *string, size_t length,
+							 bool *has_failed);
 
 /* Must this database's text be converted to get that form? */
 extern bool bf_text_needs_conversion(void);

@@ -13,12 +13,19 @@ extern char *bf_key_class_name(BfSignature signature);
 extern void bf_report_unlike_keys(BfSignature held, BfSignature given)
 	__attribute__((noreturn));
 
-/* Raises an error unless a key of this class can meet those held. */
+/* Can a key of the given class meet those held? */
+static inline bool
+bf_takes_key_class(BfSignature held, BfSignature given)
+{
+	return likely(bf_signature_equal(held, given)) ||
+		   !bf_signature_has_keys(held);
+}
+
+/* Raises an error if it cannot. */
 static inline void
 bf_check_key_class(BfSignature held, BfSignature given)
 {
-	if (unlikely(!bf_signature_equal(held, given)) &&
-		bf_signature_has_keys(held))
+	if (!bf_takes_key_class(held, given))
 		bf_report_unlike_keys(held, given);
 }
 

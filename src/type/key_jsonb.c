@@ -37,9 +37,9 @@ hash_value(const JsonbValue *value)
 			return bf_hash_fold(TAG_NUMBER, bf_hash_numeric(NumericGetDatum(
 												value->val.numeric)));
 		case jbvString:
-			return bf_hash_fold(
-				TAG_STRING,
-				bf_hash_string(value->val.string.val, value->val.string.len));
+			return bf_hash_fold(TAG_STRING,
+								bf_hash_string(value->val.string.val,
+											   value->val.string.len, NULL));
 		case jbvBinary:
 			return hash_container(value->val.binary.data);
 		default:

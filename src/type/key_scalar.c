@@ -84,11 +84,12 @@ hash_float8(KeyHasher *hasher, Datum value)
 
 /* char(n) ignores trailing blanks, and can be compared with the others. */
 static uint64
-hash_trimmed(const char *string, size_t length)
+hash_trimmed(KeyHasher *hasher, const char *string, size_t length)
 {
 	while (length > 0 && string[length - 1] == ' ')
 		length--;
-	return bf_hash_string(string, length);
+	return bf_hash_string(string, length,
+						  hasher->is_lenient ? &hasher->has_failed : NULL);
 }
 
 static uint64
@@ -96,14 +97,15 @@ hash_text(KeyHasher *hasher, Datum value)
 {
 	text *string = DatumGetTextPP(value);
 
-	return hash_trimmed(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
+	return hash_trimmed(hasher, VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
 }
 
 /* A name, or a literal that was never given a type. */
 static uint64
 hash_terminated(KeyHasher *hasher, Datum value)
 {
-	return hash_trimmed(DatumGetCString(value), strlen(DatumGetCString(value)));
+	return hash_trimmed(hasher, DatumGetCString(value),
+						strlen(DatumGetCString(value)));
 }
 
 static uint64

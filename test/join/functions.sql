@@ -64,7 +64,7 @@ CREATE FUNCTION nodes(query text) RETURNS SETOF jsonb LANGUAGE plpgsql AS $$
 DECLARE
 	plan jsonb;
 BEGIN
-	EXECUTE 'EXPLAIN (ANALYZE, VERBOSE, TIMING OFF, FORMAT JSON) ' || query
+	EXECUTE 'EXPLAIN (ANALYZE, VERBOSE, BUFFERS, TIMING OFF, FORMAT JSON) ' || query
 	INTO plan;
 	RAISE SQLSTATE 'UNDO0';
 EXCEPTION WHEN SQLSTATE 'UNDO0' THEN
@@ -80,7 +80,22 @@ CREATE FUNCTION filtered_scans(query text) RETURNS text LANGUAGE sql AS $$
 	FROM (SELECT coalesce(n ->> 'Alias', n #>> '{Plans,-1,Alias}', '?') AS alias,
 				 (n ->> 'Rows Removed by Bloom Filter')::float8 AS removed
 		  FROM nodes(query) n
-		  WHERE n ->> 'Custom Plan Provider' = 'BloomScan') scans
+		  WHERE n ->> 'Custom Plan Provider' = 'BloomScan' AND n ? 'Bloom Key') scans
+$$;
+
+-- The rows that a query's batched quals removed, or NULL if it has none.
+CREATE FUNCTION removed_in_batches(query text) RETURNS int8 LANGUAGE sql AS $$
+	SELECT sum((q -> 'Removed')::int8)
+	FROM nodes(query) n, jsonb_array_elements(n -> 'Batched Quals') q
+$$;
+
+-- The totals of each filter that has a key, in the order of their last use.
+CREATE FUNCTION filters(query text)
+RETURNS TABLE (key text, type text, kilobytes int, checked int, removed int, switched_off int)
+LANGUAGE sql AS $$
+	SELECT f ->> 'Key', f ->> 'Type', (f -> 'Memory')::int, (f -> 'Checked')::int,
+		   (f -> 'Removed')::int, (f -> 'Switched Off')::int
+	FROM nodes(query) n, jsonb_array_elements(n -> 'Bloom Filters') f
 $$;
 
 -- Runs a query as the stock server does, and with filters a page and a row at

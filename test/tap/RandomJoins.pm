@@ -67,6 +67,12 @@ sub restriction
 			[ "$alias.n < (SELECT $bound)", $bound / $RandomTables::DISTINCT_KEYS ],
 			[ "$bound <= $alias.dense_2 AND $alias.extreme_0 > -32700", 0.4 ],
 			[ "$alias.date_0 < timestamp '1999-12-01 12:00' + interval '$bound days'", 0.5 ],
+			[ "($alias.n IN (" . join(', ', map { int rand 300 } 1 .. $bound % 40 + 1) . ") OR $alias.boolean_0)", 0.4 ],
+			[ "$alias.dense_0 NOT IN ($bound, $step) AND $alias.boolean_0 IS NOT TRUE", 0.6 ],
+			[ "($alias.text_0 LIKE '%$step%' OR $alias.padded_0 IN ('$bound', '$step ') OR $alias.long_0 = '$bound')", 0.3 ],
+			[ "($alias.numeric_0 < $bound.0 OR $alias.float_1 IS NULL) AND $alias.long_1 <> '$step'", 0.5 ],
+			[ "$alias.dense_1 < $alias.id AND $alias.text_1 >= $alias.text_0", 0.7 ],
+			[ "$alias.timestamptz_0 < now() - (now() - to_timestamp($bound * 1e7))", $bound / $RandomTables::DISTINCT_KEYS ],
 			[ "$alias.id % $step = 0", 1 / $step ],
 			[ "($alias.n % $step = 1 OR $alias.n IS NULL)", 1 / $step ]) };
 }
@@ -278,7 +284,7 @@ sub settings
 	return (
 		(map { "$_ = '$often{$_}'" } grep { chance(0.8) } sort keys %often),
 		(map { "$_ = '$seldom{$_}'" } grep { chance(0.2) } sort keys %seldom),
-		(chance(0.08) ? 'enable_seqscan = off' : ()),
+		(chance(0.15) ? 'enable_seqscan = off' : ()),
 		'max_parallel_workers_per_gather = ' . ($kind eq 'parallel' || chance(0.05) ? 2 : 0));
 }
 

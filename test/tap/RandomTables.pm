@@ -261,6 +261,7 @@ sub create
 
 	$sql .= "CREATE INDEX ON $name ($_);\n"
 	  for 'n', 'id', 'dense_1', 'dense_2, id', 'text_0, n';
+	$sql .= "CREATE INDEX ON $name USING brin (date_0, timestamptz_0) WITH (pages_per_range = 2);\n";
 	$sql .= "VACUUM $name;\n" if chance(0.6);
 	$sql .= "DELETE FROM $name WHERE id % 11 = 0 AND id < $rows / 2;\n"
 	  . "UPDATE $name SET id = id WHERE id % 7 = 0 AND id < $rows / 2;\n"

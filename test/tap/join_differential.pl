@@ -35,7 +35,7 @@ parallel_tuple_cost = 0
 CONF
 my $icu = JoinServer::has_icu($node);
 my @families = RandomTables::families($icu);
-my (%run, %filtered, @failures);
+my (%run, %filtered, %used, @failures);
 
 sub run_script
 {
@@ -72,10 +72,11 @@ sub run_cases
 	die 'not one verdict for each query' if @verdicts != @cases;
 	for my $case (@cases)
 	{
-		my ($problem, $scans) = split /\|(?=[^|]*$)/, shift(@verdicts), -1;
+		my ($scans, $features, $problem) = split /\|/, shift(@verdicts), 3;
 
 		push @failures, "$problem\n$case->{sql}" if $problem;
 		$run{ $case->{kind} }++;
+		$used{$_}++ for split /,/, $features;
 		$filtered{ $case->{kind} }++ if $scans =~ /(^| )(?!none)\w/;
 	}
 	return;
@@ -83,11 +84,18 @@ sub run_cases
 
 # A query that fails on the stock server tests nothing, so it is a problem too.
 run_script(RandomTables::prelude($icu) . <<'SQL');
-CREATE FUNCTION verdict(query text, by_cursor bool, OUT problem text, OUT scans text)
+CREATE FUNCTION verdict(query text, by_cursor bool, OUT scans text, OUT features text, OUT problem text)
 LANGUAGE plpgsql AS $$
 BEGIN
 	SELECT substring(answer FROM '^ERROR: .*'), filtered INTO problem, scans
 	FROM compare(query, by_cursor);
+	SELECT string_agg(DISTINCT feature, ',') INTO features
+	FROM nodes(query) n,
+		 (VALUES ('batched quals', '$."Batched Quals"[*].Removed > 0'),
+				 ('exact bitmaps', 'exists ($."Bloom Path") && $."Exact Heap Blocks" > 0'),
+				 ('lossy bitmaps', 'exists ($."Bloom Path") && $."Lossy Heap Blocks" > 0'),
+				 ('the row path', '$."Bloom Path" == "row" && $."Bloom Filters"[*].Removed > 0')) f (feature, test)
+	WHERE n @@ test::jsonpath;
 EXCEPTION WHEN OTHERS THEN
 	problem := left(SQLERRM, 500);
 END $$;
@@ -111,6 +119,8 @@ for my $kind (sort keys %run)
 		"$kind: filters removed rows in $count of $run{$kind} queries");
 }
 cmp_ok(sum0(values %filtered), '>=', $queries * 0.35, 'filters removed rows in over a third of all');
+cmp_ok($used{$_} // 0, '>=', int($queries / 100), ($used{$_} // 0) . " queries used $_")
+  for 'batched quals', 'exact bitmaps', 'lossy bitmaps', 'the row path';
 
 $node->stop;
 done_testing();

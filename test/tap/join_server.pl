@@ -75,10 +75,24 @@ SKIP:
 {
 	my $jit = 'SET jit = on; SET jit_above_cost = 0; SET jit_inline_above_cost = 0; SET jit_optimize_above_cost = 0;';
 
-	skip 'the server has no JIT', 2 if sql("$jit SELECT pg_jit_available()") ne 't';
+	skip 'the server has no JIT', 7 if sql("$jit SELECT pg_jit_available()") ne 't';
 	like(sql("$jit EXPLAIN (ANALYZE) $join"), qr/Rows Removed by Bloom Filter.*JIT:/s, 'a filtered join is compiled');
 	is(sql("$jit SELECT count(*), sum(id), max(f.ctid) > '(0,0)' FROM fact f JOIN dim USING (k) WHERE id > 25"),
 		'199|502475|t', 'inlined and optimized, it gives the same rows');
+
+	# The scan of "fact" is most of these plans' cost, and the planner expects
+	# few rows to match.
+	sql('CREATE TABLE every AS SELECT generate_series(0, 499) AS k; ANALYZE every');
+	my $borderline = 'SET jit = on; SET jit_above_cost = 60;';
+	my $few = 'SELECT sum(id * 2) FROM fact JOIN dim d USING (k) WHERE d.k + 0 = d.k';
+	my $all = $few =~ s/dim/every/r;
+
+	like(sql("$borderline SET bloomfilter.enable_join_filters = off; EXPLAIN (ANALYZE) $few"),
+		qr/JIT:/, 'the stock server compiles the query');
+	unlike(sql("$borderline EXPLAIN (ANALYZE) $few"), qr/JIT:/, 'it is not compiled if a filter removes most rows');
+	like(sql("$borderline EXPLAIN (ANALYZE) $all"), qr/Bloom Key.*JIT:\s+Functions: [1-9]/s, 'it is if none does');
+	is(sql("$borderline $all"), 25005000, 'compiled in mid-run, it gives the same rows');
+	is(sql("$borderline SET jit_above_cost = 40; CALL go_parallel(); $all"), 25005000, 'and so it does in workers');
 }
 
 # Byte 0x81 has no equivalent in UTF-8, in which text keys are hashed.
@@ -90,6 +104,41 @@ SELECT id, CASE id WHEN 5 THEN convert_from('\x81', 'WIN1252') ELSE id::text END
 FROM generate_series(1, 100) id;
 SELECT count(*) FROM words WHERE id <> 5 AND w <@ bloom_add(bloom_empty(1e-9), '7'::text);
 SQL
+
+is( $node->safe_psql('western', <<'SQL'), "1\n0", 'nor where a LIMIT stops short of it, or the filter is NULL');
+SELECT w FROM words WHERE w <@ bloom_add(bloom_empty(1e-9), '3'::text) LIMIT 1 \gset
+SELECT count(*) FROM (SELECT :w) found;
+SELECT count(*) FROM words WHERE w <@ (SELECT bloom_empty() WHERE false);
+SQL
+
+SKIP:
+{
+	skip 'a cursor without SCROLL cannot be rewound', 1 if $version >= 150000;
+
+	# The join has several batches, so it builds again, and the aggregate replays.
+	is( sql(<<'SQL'), "250\n250", 'a rewound join does not replay rows that its old keys chose');
+CREATE TABLE padded AS SELECT k, k % 2 AS g, repeat('x', 600) AS pad FROM generate_series(0, 499) k;
+ANALYZE padded;
+SET enable_sort = off; SET work_mem = '64kB'; SET join_test.g = 0;
+BEGIN;
+DECLARE c CURSOR FOR SELECT count(pad) FROM (SELECT k FROM fact GROUP BY k) s JOIN padded p USING (k)
+WHERE p.k * 0 = 0 AND g + 0 = current_setting('join_test.g')::int;
+FETCH ALL c;
+SET LOCAL join_test.g = 1;
+FETCH FIRST c;
+SQL
+}
+
+SKIP:
+{
+	skip 'EXPLAIN does not mark disabled nodes', 1 if $version < 180000;
+
+	is( sql(<<"SQL"), 'dim fact', 'only the scans are marked as disabled');
+SET enable_seqscan = off;
+SELECT string_agg(coalesce(n ->> 'Alias', n ->> 'Node Type'), ' ' ORDER BY n ->> 'Alias')
+FROM nodes('$join') n WHERE (n -> 'Disabled')::bool;
+SQL
+}
 
 # The foreign partitions are tables of this same server.
 my ($host, $port) = ($node->host, $node->port);

@@ -28,6 +28,7 @@ setup { BEGIN; }
 step keep_key { UPDATE fact SET n = 100 WHERE id IN (10, 1000); }
 step lose_key { UPDATE fact SET k = 11 WHERE id = 10; }
 step swap_key { UPDATE fact SET k = 20 WHERE id = 10; }
+step fail_qual { UPDATE fact SET id = -id WHERE id = 10; }
 step remove_row { DELETE FROM fact WHERE id = 10; }
 step change_dim { UPDATE dim SET bonus = 50 WHERE k = 20; }
 step commit { COMMIT; }
@@ -42,6 +43,7 @@ setup
 	SET enable_bitmapscan = off;
 	SET jit = off;
 	RESET enable_seqscan;
+	RESET enable_indexscan;
 	DEALLOCATE ALL;
 	PREPARE update_join AS
 		UPDATE fact f SET n = n + bonus FROM dim d WHERE d.k = f.k AND id > 0 RETURNING id, f.k, n;
@@ -53,6 +55,7 @@ setup
 		UPDATE fact SET n = n + 1 WHERE k <@ (SELECT bloom_agg(k, 1e-9) FROM dim) RETURNING id, k, n;
 }
 step use_index { SET enable_seqscan = off; }
+step use_bitmap { SET enable_seqscan = off; SET enable_indexscan = off; SET enable_bitmapscan = on; }
 step filtered
 {
 	SELECT name, is_filtered('EXECUTE ' || name) FROM pg_prepared_statements ORDER BY name;
@@ -71,6 +74,9 @@ permutation keep_key delete_join commit
 permutation keep_key lock_join commit
 permutation change_dim lock_join commit
 permutation use_index keep_key update_join commit
+permutation fail_qual update_join commit
+permutation use_bitmap keep_key update_join commit
+permutation use_bitmap fail_qual update_join commit
 permutation keep_key update_by_hand commit
 permutation lose_key update_by_hand commit
 permutation swap_key update_by_hand commit

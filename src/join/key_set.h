@@ -1,21 +1,21 @@
 /*
- * keyset.h
+ * key_set.h
  *	  The codes of a join's build side, as a bitmap or a Bloom filter.
  *
  * A set starts as a list, so that its form and size can follow the keys that
  * really came instead of an estimate.  It never takes more than work_mem: too
  * many keys only make it let more through.
  */
-#ifndef BF_KEYSET_H
-#define BF_KEYSET_H
+#ifndef BF_KEY_SET_H
+#define BF_KEY_SET_H
 
 #include "filter/filter.h"
 
 typedef enum KeySetForm
 {
-	KEYSET_LIST, /* only until it is finished */
-	KEYSET_BITMAP,
-	KEYSET_BLOOM
+	KEY_SET_LIST, /* only until it is finished */
+	KEY_SET_BITMAP,
+	KEY_SET_BLOOM
 } KeySetForm;
 
 /* Describes a set's data, also to other processes. */
@@ -44,31 +44,32 @@ typedef struct KeySet
 } KeySet;
 
 /* Starts an empty set, which allocates in the given context. */
-extern void bf_keyset_init(KeySet *set, bool holds_integers,
-						   MemoryContext context);
+extern void bf_key_set_init(KeySet *set, bool holds_integers,
+							MemoryContext context);
 
-extern void bf_keyset_make_room(KeySet *set);
+/* Private to bf_key_set_add(). */
+extern void bf_key_set_make_room(KeySet *set);
 
 static inline void
-bf_keyset_add(KeySet *set, uint64 code)
+bf_key_set_add(KeySet *set, uint64 code)
 {
 	if (unlikely(set->nlisted == set->list_capacity))
-		bf_keyset_make_room(set);
+		bf_key_set_make_room(set);
 	set->list[set->nlisted++] = code;
 }
 
 /* Returns the data of an unfinished set, which its header then describes. */
-extern const void *bf_keyset_export(KeySet *set);
+extern const void *bf_key_set_export(KeySet *set);
 
 /* Adds what another process exported.  False if their work_mem differed. */
-extern bool bf_keyset_import(KeySet *set, const KeySetHeader *header,
-							 const void *data);
+extern bool bf_key_set_import(KeySet *set, const KeySetHeader *header,
+							  const void *data);
 
-/* Makes it ready for probing.  Nothing more can be added. */
-extern void bf_keyset_finish(KeySet *set);
+/* Makes it ready for look-ups.  Nothing more can be added. */
+extern void bf_key_set_finish(KeySet *set);
 
 /* As bf_probe(), but it may overwrite the codes. */
-extern int bf_keyset_probe(const KeySet *set, uint64 *codes, int ncodes,
-						   uint16 *hits);
+extern int bf_key_set_look_up(const KeySet *set, uint64 *codes, int ncodes,
+							  uint16 *hits);
 
-#endif /* BF_KEYSET_H */
+#endif /* BF_KEY_SET_H */

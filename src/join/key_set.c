@@ -1,5 +1,5 @@
 /*
- * keyset.c
+ * key_set.c
  *	  The codes of a join's build side, as a bitmap or a Bloom filter.
  */
 #include "postgres.h"
@@ -8,7 +8,7 @@
 #include "port/pg_bitutils.h"
 
 #include "filter/hash.h"
-#include "join/keyset.h"
+#include "join/key_set.h"
 
 #define MAX_SIZE ((size_t) 256 * 1024 * 1024)
 
@@ -24,9 +24,9 @@
 #define BITMAP_BYTES_ANYWAY ((size_t) 32 * 1024)
 
 void
-bf_keyset_init(KeySet *set, bool holds_integers, MemoryContext context)
+bf_key_set_init(KeySet *set, bool holds_integers, MemoryContext context)
 {
-	set->header = (KeySetHeader){KEYSET_LIST, 0, PG_INT64_MAX, PG_INT64_MIN};
+	set->header = (KeySetHeader){KEY_SET_LIST, 0, PG_INT64_MAX, PG_INT64_MIN};
 	set->holds_integers = holds_integers;
 	set->max_size =
 		Min(pg_prevpower2_64((uint64) work_mem * 1024 / 2), MAX_SIZE);
@@ -36,13 +36,7 @@ bf_keyset_init(KeySet *set, bool holds_integers, MemoryContext context)
 	set->list_capacity = SHORT_LIST;
 }
 
-static void
-hash_integers(const uint64 *codes, int ncodes, uint64 *hashes)
-{
-	for (int i = 0; i < ncodes; i++)
-		hashes[i] = bf_hash_word(codes[i]);
-}
-
+/* Gives the set a zeroed bitmap or Bloom filter of so many bytes. */
 static void
 start_form(KeySet *set, KeySetForm form, size_t size)
 {
@@ -74,7 +68,7 @@ add_to_bloom(KeySet *set, const uint64 *codes, size_t ncodes)
 
 		CHECK_FOR_INTERRUPTS();
 		if (set->holds_integers)
-			hash_integers(codes + done, length, hashes);
+			bf_hash_words(codes + done, length, hashes);
 		bf_layer_add(&set->bloom.layers[0],
 					 set->holds_integers ? hashes : codes + done, length);
 	}
@@ -84,7 +78,7 @@ static void
 add_to_list(KeySet *set, const uint64 *codes, size_t ncodes)
 {
 	for (size_t i = 0; i < ncodes; i++)
-		bf_keyset_add(set, codes[i]);
+		bf_key_set_add(set, codes[i]);
 }
 
 /* Hands the integers of a bitmap to one of the two functions above. */
@@ -113,6 +107,7 @@ add_bitmap(KeySet *set, KeySetHeader header, const uint64 *bitmap,
 	add(set, codes, ncodes);
 }
 
+/* Turns a list or a bitmap into a Bloom filter, which may yet get more keys. */
 static void
 become_largest_bloom(KeySet *set)
 {
@@ -120,15 +115,18 @@ become_largest_bloom(KeySet *set)
 	const uint64 *bitmap = set->bitmap;
 	void *memory = set->memory;
 
-	start_form(set, KEYSET_BLOOM, set->max_size);
-	if (before.form == KEYSET_BITMAP)
+	start_form(set, KEY_SET_BLOOM, set->max_size);
+	if (before.form == KEY_SET_BITMAP)
 	{
 		add_bitmap(set, before, bitmap, add_to_bloom);
 		pfree(memory);
 	}
 }
 
-/* Puts the list into the bitmap, unless its range is too wide for the limit. */
+/*
+ * Adds the list's integers to the bitmap, making that if need be.  Returns
+ * false, and changes nothing, if their range would take size_limit bytes.
+ */
 static bool
 add_list_to_bitmap(KeySet *set, size_t size_limit, bool is_last)
 {
@@ -148,8 +146,8 @@ add_list_to_bitmap(KeySet *set, size_t size_limit, bool is_last)
 	if (min > max || span / 8 >= size_limit)
 		return false;
 
-	if (set->header.form == KEYSET_LIST)
-		start_form(set, KEYSET_BITMAP,
+	if (set->header.form == KEY_SET_LIST)
+		start_form(set, KEY_SET_BITMAP,
 				   is_last ? pg_nextpower2_64(span / 8 + sizeof(uint64))
 						   : set->max_size);
 	set->header.min = min;
@@ -160,24 +158,28 @@ add_list_to_bitmap(KeySet *set, size_t size_limit, bool is_last)
 	return true;
 }
 
-/* Empties the list.  Unless no more will come, that takes all the memory. */
+/*
+ * Moves the list's codes into the bitmap or the Bloom filter, choosing one the
+ * first time.  If the list holds every key that there will be, the form is
+ * sized to them.  Otherwise it has to be as large as is allowed.
+ */
 static void
-flush(KeySet *set, bool is_last)
+empty_list(KeySet *set, bool is_last)
 {
-	bool is_whole = is_last && set->header.form == KEYSET_LIST;
+	bool is_whole = is_last && set->header.form == KEY_SET_LIST;
 	size_t bitmap_limit =
 		is_whole ? BITMAP_BYTES_ANYWAY + set->nlisted * BITMAP_BYTES_PER_KEY
 				 : set->max_size;
 
-	if (!set->holds_integers || set->header.form == KEYSET_BLOOM ||
+	if (!set->holds_integers || set->header.form == KEY_SET_BLOOM ||
 		!add_list_to_bitmap(
 			set, Min(bitmap_limit, set->max_size - sizeof(uint64)), is_last))
 	{
 		if (is_whole)
-			start_form(set, KEYSET_BLOOM,
+			start_form(set, KEY_SET_BLOOM,
 					   TYPEALIGN(BF_BLOCK_BYTES,
 								 set->nlisted * BLOOM_BYTES_PER_KEY + 1));
-		else if (set->header.form != KEYSET_BLOOM)
+		else if (set->header.form != KEY_SET_BLOOM)
 			become_largest_bloom(set);
 		add_to_bloom(set, set->list, set->nlisted);
 	}
@@ -193,44 +195,45 @@ resize_list(KeySet *set, size_t capacity)
 }
 
 void
-bf_keyset_make_room(KeySet *set)
+bf_key_set_make_room(KeySet *set)
 {
-	if (set->header.form == KEYSET_LIST &&
+	Assert(set->list != NULL);
+	if (set->header.form == KEY_SET_LIST &&
 		set->list_capacity * sizeof(uint64) < set->max_size)
 	{
 		resize_list(set, 2 * set->list_capacity);
 		return;
 	}
-	flush(set, false);
+	empty_list(set, false);
 	resize_list(set, SHORT_LIST);
 }
 
 const void *
-bf_keyset_export(KeySet *set)
+bf_key_set_export(KeySet *set)
 {
-	if (set->header.form == KEYSET_LIST)
+	if (set->header.form == KEY_SET_LIST)
 	{
 		set->header.size = set->nlisted * sizeof(uint64);
 		return set->list;
 	}
-	flush(set, false);
+	empty_list(set, false);
 	return set->bitmap;
 }
 
 bool
-bf_keyset_import(KeySet *set, const KeySetHeader *header, const void *data)
+bf_key_set_import(KeySet *set, const KeySetHeader *header, const void *data)
 {
 	BfLayer other;
 
-	if (header->form == KEYSET_LIST)
+	if (header->form == KEY_SET_LIST)
 		add_to_list(set, data, header->size / sizeof(uint64));
-	else if (header->form == KEYSET_BITMAP)
+	else if (header->form == KEY_SET_BITMAP)
 		add_bitmap(set, *header, data, add_to_list);
 	else
 	{
 		if (header->size != set->max_size)
 			return false;
-		if (set->header.form != KEYSET_BLOOM)
+		if (set->header.form != KEY_SET_BLOOM)
 			become_largest_bloom(set);
 		other = set->bloom.layers[0];
 		other.cells = (uint8 *) data;
@@ -240,15 +243,17 @@ bf_keyset_import(KeySet *set, const KeySetHeader *header, const void *data)
 }
 
 void
-bf_keyset_finish(KeySet *set)
+bf_key_set_finish(KeySet *set)
 {
-	flush(set, true);
+	Assert(set->list != NULL);
+	empty_list(set, true);
 	pfree(set->list);
 	set->list = NULL;
 }
 
 static int
-probe_bitmap(const KeySet *set, const uint64 *codes, int ncodes, uint16 *hits)
+look_up_in_bitmap(const KeySet *set, const uint64 *codes, int ncodes,
+				  uint16 *hits)
 {
 	const uint64 *bitmap = set->bitmap;
 	uint64 min = set->header.min;
@@ -268,11 +273,12 @@ probe_bitmap(const KeySet *set, const uint64 *codes, int ncodes, uint16 *hits)
 }
 
 int
-bf_keyset_probe(const KeySet *set, uint64 *codes, int ncodes, uint16 *hits)
+bf_key_set_look_up(const KeySet *set, uint64 *codes, int ncodes, uint16 *hits)
 {
-	if (set->header.form == KEYSET_BITMAP)
-		return probe_bitmap(set, codes, ncodes, hits);
+	Assert(set->list == NULL && set->header.form != KEY_SET_LIST);
+	if (set->header.form == KEY_SET_BITMAP)
+		return look_up_in_bitmap(set, codes, ncodes, hits);
 	if (set->holds_integers)
-		hash_integers(codes, ncodes, codes);
+		bf_hash_words(codes, ncodes, codes);
 	return bf_probe(&set->bloom, codes, ncodes, hits);
 }

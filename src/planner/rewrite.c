@@ -1,0 +1,204 @@
+/*
+ * rewrite.c
+ *	  Puts BloomScan and BloomBuild into a finished plan.
+ *
+ * The planner's books are closed by now, so we keep them.  A replacement keeps
+ *its plan_node_id, and new nodes count up from the highest.  Parameter sets are
+ * copied, so that a rescan still reaches the children.  A plan is cached,
+ *copied and sent to workers, so what we add to it is only lists of integers.
+ */
+#include "postgres.h"
+
+#include "jit/jit.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "port/pg_bitutils.h"
+
+#include "compat.h"
+#include "join/build.h"
+#include "join/join_plan.h"
+#include "planner/jit_choice.h"
+#include "planner/rewrite.h"
+#include "scan/bloom_scan.h"
+#include "scan/plan_nodes.h"
+#include "scan/scan_node.h"
+
+/* Takes over the costs, the flags, the parameter sets and the children. */
+static CustomScan *
+make_custom_scan(const Plan *model, const CustomScanMethods *methods,
+				 List *custom_private)
+{
+	CustomScan *node = makeNode(CustomScan);
+
+	node->scan.plan = *model;
+	node->scan.plan.type = T_CustomScan;
+	node->methods = methods;
+	node->custom_private = custom_private;
+	return node;
+}
+
+static CustomScan *
+make_page_scan(const Scan *scan, List *custom_private)
+{
+	CustomScan *node =
+		make_custom_scan(&scan->plan, &bf_scan_methods, custom_private);
+
+	node->scan.scanrelid = scan->scanrelid;
+	node->custom_relids = bms_make_singleton((int) scan->scanrelid);
+	if (IsA(scan, BitmapHeapScan))
+		node->custom_exprs = ((const BitmapHeapScan *) scan)->bitmapqualorig;
+	else
+		node->flags = CUSTOMPATH_SUPPORT_BACKWARD_SCAN;
+	return node;
+}
+
+static List *
+refer_to_columns(List *targetlist, int varno)
+{
+	List *references = NIL;
+	ListCell *cell;
+
+	foreach(cell, targetlist)
+	{
+		TargetEntry *entry = flatCopyTargetEntry(lfirst(cell));
+
+		entry->expr = (Expr *) makeVarFromTargetEntry(varno, entry);
+		references = lappend(references, entry);
+	}
+	return references;
+}
+
+/*
+ * EXPLAIN calls a node disabled if it counts more disabled nodes than its
+ * children do, and looks for a custom scan's children only in custom_plans.  So
+ * an empty node there, which never runs, stands for the real child.
+ */
+static void
+account_for_disabled_child(CustomScan *wrapper)
+{
+#ifdef BF_HAS_DISABLED_NODES
+	if (wrapper->scan.plan.disabled_nodes > 0)
+	{
+		Result *stand_in = makeNode(Result);
+
+		stand_in->plan.disabled_nodes = wrapper->scan.plan.disabled_nodes;
+		wrapper->custom_plans = list_make1(stand_in);
+	}
+#endif
+}
+
+/*
+ * Makes a node that hands on its child's rows as they are.  The target list
+ * goes through custom_scan_tlist only so that the executor sees no projection.
+ */
+static CustomScan *
+make_wrapper(Plan *child, const CustomScanMethods *methods, int plan_node_id,
+			 List *custom_private)
+{
+	CustomScan *node = make_custom_scan(child, methods, custom_private);
+	Plan *plan = &node->scan.plan;
+
+	node->custom_scan_tlist = refer_to_columns(child->targetlist, OUTER_VAR);
+	plan->targetlist = refer_to_columns(child->targetlist, INDEX_VAR);
+	plan->plan_node_id = plan_node_id;
+	plan->async_capable = false;
+	plan->qual = NIL;
+	plan->initPlan = NIL;
+	plan->lefttree = child;
+	plan->righttree = NULL;
+	account_for_disabled_child(node);
+	return node;
+}
+
+static void
+rewrite_scan(Survey *survey, const ScanSite *site, int jit_break_even)
+{
+	Plan *plan = *site->link;
+	bool reads_bitmap = site->reads_pages && IsA(plan, BitmapHeapScan);
+	int bitmap_id = reads_bitmap ? survey->next_id++ : -1;
+	int jit_flags =
+		site->watches_jit ? survey->statement->jitFlags : PGJIT_NONE;
+
+	/* In the order of ScanOption and ScanPrivate. */
+	List *options = list_make3_int(bitmap_id, jit_flags, jit_break_even);
+	List *custom_private = list_make2(options, site->hints);
+
+	Assert(site->is_measured && (site->reads_pages || !site->batches_quals));
+	if (site->reads_pages)
+		*site->link = (Plan *) make_page_scan((Scan *) plan, custom_private);
+	else
+		*site->link = (Plan *) make_wrapper(plan, &bf_scan_methods,
+											survey->next_id++, custom_private);
+}
+
+/* Puts a new parameter in the place of a hash key, and returns its number. */
+static int
+replace_key_with_parameter(PlannedStmt *statement, ListCell *key)
+{
+	Param *parameter = makeNode(Param);
+
+	parameter->paramkind = PARAM_EXEC;
+	parameter->paramid = list_length(statement->paramExecTypes);
+	parameter->paramtype = exprType(lfirst(key));
+	parameter->paramtypmod = exprTypmod(lfirst(key));
+	parameter->paramcollid = exprCollation(lfirst(key));
+	parameter->location = -1;
+	statement->paramExecTypes =
+		lappend_oid(statement->paramExecTypes, parameter->paramtype);
+	lfirst(key) = parameter;
+	return parameter->paramid;
+}
+
+static void
+rewrite_join(Survey *survey, const JoinSite *site)
+{
+	Hash *hash = (Hash *) innerPlan(site->join);
+	List *keys = NIL;
+	List *parameters = NIL;
+	uint32 all_keys = 0;
+	CustomScan *build;
+	ListCell *cell;
+
+	foreach(cell, site->masks)
+		all_keys |= lfirst_int(cell);
+	for (int i = 0; i <= pg_leftmost_one_pos32(all_keys); i++)
+	{
+		cell = list_nth_cell(hash->hashkeys, i);
+		keys = lappend(keys, lfirst(cell));
+		parameters = lappend_int(
+			parameters,
+			bf_as_column(lfirst(cell)) != NULL
+				? -1
+				: replace_key_with_parameter(survey->statement, cell));
+	}
+
+	/* In the order of BuildPrivate and BuildOption. */
+	build = make_wrapper(outerPlan(hash), &bf_build_methods, site->build_id,
+						 list_make3(site->masks, parameters,
+									list_make2_int(site->placement.is_rescanned,
+												   site->max_keys)));
+	build->custom_exprs = keys;
+	build->scan.plan.parallel_aware = hash->plan.parallel_aware;
+	outerPlan(hash) = &build->scan.plan;
+}
+
+void
+bf_rewrite_statement(Survey *survey)
+{
+	int jit_break_even = bf_choose_jit_watchers(survey);
+	ListCell *cell;
+
+	/* Scans go first, because a BloomBuild moves the link to its child. */
+	foreach(cell, survey->scans)
+	{
+		if (bf_scan_is_filtered(lfirst(cell)))
+			rewrite_scan(survey, lfirst(cell), jit_break_even);
+	}
+	foreach(cell, survey->joins)
+	{
+		if (((JoinSite *) lfirst(cell))->masks != NIL)
+			rewrite_join(survey, lfirst(cell));
+	}
+	if (jit_break_even >= 0)
+		survey->statement->jitFlags = PGJIT_NONE;
+}

@@ -1,0 +1,148 @@
+/*
+ * heap_scan.c
+ *	  The inside of the server's heap scan.  No other file touches its fields.
+ */
+#include "postgres.h"
+
+#include "access/heapam.h"
+#include "access/xact.h"
+#include "storage/bufmgr.h"
+
+#include "compat.h"
+#include "scan/heap_scan.h"
+
+HeapExtent
+bf_heap_extent(TableScanDesc scan)
+{
+	HeapScanDesc heap = (HeapScanDesc) scan;
+
+	Assert(scan->rs_rd->rd_tableam == GetHeapamTableAmRoutine());
+	if (!(scan->rs_flags & SO_ALLOW_PAGEMODE))
+		elog(ERROR, "BloomScan needs an MVCC snapshot");
+	return (HeapExtent){heap->rs_nblocks,
+						scan->rs_parallel == NULL ? heap->rs_startblock : 0,
+						heap->rs_strategy, heap->rs_parallelworkerdata};
+}
+
+void
+bf_heap_leave_page(TableScanDesc scan)
+{
+	HeapScanDesc heap = (HeapScanDesc) scan;
+
+	if (BufferIsValid(heap->rs_cbuf))
+		ReleaseBuffer(heap->rs_cbuf);
+	heap->rs_cbuf = InvalidBuffer;
+}
+
+#ifndef BF_HAS_PREPARE_PAGESCAN
+
+/*
+ * A tuple that was never deleted, and whose insertion is known to have
+ * committed, is visible exactly when the last such one of its transaction was.
+ */
+static inline bool
+tuple_is_visible(HeapScanDesc heap, Page page, OffsetNumber offset,
+				 TransactionId *visible_xmin)
+{
+	ItemId item = PageGetItemId(page, offset);
+	HeapTupleHeader header = (HeapTupleHeader) PageGetItem(page, item);
+	bool is_settled =
+		(header->t_infomask & (HEAP_XMIN_FROZEN | HEAP_XMAX_INVALID)) ==
+		(HEAP_XMIN_COMMITTED | HEAP_XMAX_INVALID);
+	HeapTupleData tuple;
+
+	if (is_settled && HeapTupleHeaderGetRawXmin(header) == *visible_xmin)
+		return true;
+	tuple.t_len = ItemIdGetLength(item);
+	tuple.t_tableOid = RelationGetRelid(heap->rs_base.rs_rd);
+	tuple.t_data = header;
+	ItemPointerSet(&tuple.t_self, heap->rs_cblock, offset);
+	if (!HeapTupleSatisfiesVisibility(&tuple, heap->rs_base.rs_snapshot,
+									  heap->rs_cbuf))
+		return false;
+	if (is_settled)
+		*visible_xmin = HeapTupleHeaderGetRawXmin(header);
+	return true;
+}
+
+/*
+ * What servers from 17 on export under this name: the second half of
+ * heapgetpage(), without the first half's look-up of the buffer.  Compare the
+ * two at each minor release.  It does not serve serializable transactions.
+ */
+static void
+heap_prepare_pagescan(TableScanDesc scan)
+{
+	HeapScanDesc heap = (HeapScanDesc) scan;
+	Snapshot snapshot = heap->rs_base.rs_snapshot;
+	Page page = BufferGetPage(heap->rs_cbuf);
+	OffsetNumber *visible = heap->rs_vistuples;
+	TransactionId visible_xmin = InvalidTransactionId;
+	size_t nitems;
+	bool all_visible;
+
+	heap_page_prune_opt(heap->rs_base.rs_rd, heap->rs_cbuf);
+	LockBuffer(heap->rs_cbuf, BUFFER_LOCK_SHARE);
+	TestForOldSnapshot(snapshot, heap->rs_base.rs_rd, page);
+
+	/* On a standby the flag may be ahead of our snapshot. */
+	all_visible = PageIsAllVisible(page) && !snapshot->takenDuringRecovery;
+	nitems = PageGetMaxOffsetNumber(page);
+	for (size_t offset = FirstOffsetNumber; offset <= nitems; offset++)
+	{
+		if (likely(ItemIdIsNormal(PageGetItemId(page, offset))) &&
+			(all_visible ||
+			 tuple_is_visible(heap, page, offset, &visible_xmin)))
+			*visible++ = offset;
+	}
+	LockBuffer(heap->rs_cbuf, BUFFER_LOCK_UNLOCK);
+	heap->rs_ntuples = (int) (visible - heap->rs_vistuples);
+}
+
+#endif
+
+/* Before 17, only heapgetpage() checks tuples for serializable conflicts. */
+bool
+bf_heap_takes_buffers(void)
+{
+#ifdef BF_HAS_PREPARE_PAGESCAN
+	return true;
+#else
+	return !IsolationIsSerializable();
+#endif
+}
+
+void
+bf_heap_enter_page(TableScanDesc scan, BlockNumber block, Buffer buffer)
+{
+	HeapScanDesc heap = (HeapScanDesc) scan;
+
+	Assert(BufferIsInvalid(heap->rs_cbuf));
+#ifndef BF_HAS_PREPARE_PAGESCAN
+	if (!bf_heap_takes_buffers())
+	{
+		Assert(BufferIsInvalid(buffer));
+		heapgetpage(scan, block);
+		return;
+	}
+#endif
+	heap->rs_cbuf = !BufferIsInvalid(buffer)
+						? buffer
+						: ReadBufferExtended(scan->rs_rd, MAIN_FORKNUM, block,
+											 RBM_NORMAL, heap->rs_strategy);
+	heap->rs_cblock = block;
+	heap_prepare_pagescan(scan);
+}
+
+void
+bf_heap_take_page(TableScanDesc scan, HeapPage *page)
+{
+	HeapScanDesc heap = (HeapScanDesc) scan;
+
+	Assert(BufferGetBlockNumber(heap->rs_cbuf) == heap->rs_cblock);
+	page->buffer = heap->rs_cbuf;
+	page->block = heap->rs_cblock;
+	page->rows = heap->rs_vistuples;
+	page->nrows = (int) heap->rs_ntuples;
+	heap->rs_cindex = heap->rs_ntuples;
+}
