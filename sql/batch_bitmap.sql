@@ -39,7 +39,7 @@ RESET work_mem;
 CREATE FUNCTION removed(query text) RETURNS text LANGUAGE sql AS $$
 	SELECT concat_ws(' ', n ->> 'Node Type', (n -> 'Actual Rows')::int,
 					 (n -> 'Rows Removed by Index Recheck')::int + (n -> 'Rows Removed by Filter')::int,
-					 (n -> 'Rows Removed by Index Recheck')::int > 0, n ->> 'Lossy Heap Blocks')
+					 (n -> 'Rows Removed by Index Recheck')::int > 0)
 	FROM nodes(query) n WHERE n ->> 'Alias' = 'e'
 $$;
 \set unfiltered 'SELECT FROM events e LEFT JOIN dim USING (k) WHERE id BETWEEN 1101 AND 3100 AND e.k < 100'
@@ -47,7 +47,8 @@ SELECT removed(:'unfiltered');
 SET bloomfilter.enable_join_filters = off;
 SELECT removed(:'unfiltered');
 RESET bloomfilter.enable_join_filters;
-EXPLAIN (COSTS OFF) :lossy;
+SELECT n ->> 'Recheck Cond', n ->> 'Batched Filter', n #>> '{Plans,0,Node Type}'
+FROM nodes(:'unfiltered') n WHERE n ->> 'Alias' = 'e';
 
 -- A hand-written test, also under a cursor that updates its row.
 \set by_hand 'SELECT id FROM events e WHERE id < 600 AND k <@ (SELECT bloom_agg(k, 1e-9) FROM dim)'

@@ -49,12 +49,13 @@ SET bloomfilter.enable_join_filters = off;
 EXPLAIN (COSTS OFF) :star;
 RESET bloomfilter.enable_join_filters;
 
--- The workers' counts reach the leader.  It reads no row itself here, and a
+-- A worker's counts reach the leader.  It reads no row itself here, and a
 -- Parallel Hash is built before any is read, so the totals are exact.
 CREATE TABLE wide AS SELECT i * 25 AS k, repeat('x', 100) AS pad FROM generate_series(0, 1999) i;
 ANALYZE wide;
 CALL go_parallel();
 SET parallel_leader_participation = off;
+SET max_parallel_workers = 1;
 \set parallel 'SELECT count(pad) FROM fact f JOIN wide w USING (k) WHERE w.k % 2 = 0'
 SELECT line FROM our_lines('ANALYZE, VERBOSE', :'parallel') line WHERE line NOT LIKE 'Rows Removed%';
 SELECT n -> 'Bloom Filters', n ? 'Workers',

@@ -17,7 +17,7 @@ SELECT * FROM compare('SELECT count(*) FROM undone u JOIN dim d ON u.c = d.k::te
 SELECT * FROM compare('SELECT count(*) FROM undone u JOIN dim d USING (k)');
 
 -- A row that is older than a column has its default of that time.
-CREATE TABLE grown AS SELECT generate_series(1, 500) AS id;
+CREATE TABLE grown AS SELECT generate_series(1, 100) AS id;
 ALTER TABLE grown ADD hit int DEFAULT 25, ADD miss int DEFAULT 26, ADD absent int, ADD word text DEFAULT '25';
 ALTER TABLE grown ALTER hit SET DEFAULT 1;
 INSERT INTO grown SELECT i, i, i, i, i FROM generate_series(1, 500) i;
@@ -25,7 +25,7 @@ ANALYZE grown;
 SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.hit');
 SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.miss');
 SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k = g.absent');
-SELECT answer FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k::text = g.word');
+SELECT * FROM compare('SELECT count(*) FROM grown g JOIN dim d ON d.k::text = g.word');
 
 -- A dropped column takes room in old rows, and is NULL in new ones.
 CREATE TABLE shrunk AS SELECT i::int8 AS gone, i AS k, i::text AS lost, i AS j FROM generate_series(1, 500) i;

@@ -152,12 +152,12 @@ static int
 test_any_term(List *terms, Batch *batch, OffsetNumber *rows, int nrows)
 {
 	bool is_kept[BF_ROW_NUMBERS] = {0};
+	OffsetNumber open[BF_BATCH] = {0};
 	ListCell *cell;
 
 	check_stack_depth();
 	foreach(cell, terms)
 	{
-		OffsetNumber open[BF_BATCH];
 		int nopen = select_rows(rows, nrows, is_kept, false, open);
 
 		CHECK_FOR_INTERRUPTS();

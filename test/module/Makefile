@@ -1,4 +1,5 @@
 # Stands in for other extensions; scripts/test installs it for the TAP tests.
+VPATH := $(dir $(firstword $(MAKEFILE_LIST)))
 MODULES = strangers
 
 PG_CONFIG ?= pg_config
