@@ -87,7 +87,7 @@ SELECT * FROM try('kinds', 'flag', 'NOT flag', 'flag IS NOT TRUE', 'flag IS NOT 
 SELECT * FROM try('kinds', $$t = 'a'$$, $$t <> ''$$, $$t < 'ab'$$, $$padded = 'a '$$, $$padded <> 'ab'$$,
 				  $$bytes = '\x0001'$$, 'price = 1.000', '2 < price', 'zero = 0', $$mood = 'low'$$, $$doc = '1'$$);
 SELECT * FROM try('kinds', $$t LIKE 'a%'$$, $$t NOT LIKE '_'$$, $$padded LIKE 'a   '$$, $$t LIKE 'a\'$$,
-				  $$t LIKE ANY ('{é,_b}')$$, $$'a' LIKE t$$);
+				  $$t LIKE 'q\'$$, $$t LIKE ANY ('{é,_b}')$$, $$'a' LIKE t$$);
 SELECT * FROM try('kinds', 'n IN (1, 2, NULL)', 'n NOT IN (1, 2)', 'n NOT IN (1, NULL)', 'n IN (0, 1, 2, 3, 4, 5, 5, 99)',
 				  'n NOT IN (0, 1, 2, 3, 4, 5)', $$n = ANY ('{}')$$, $$n <> ALL ('{}')$$, $$n > ALL ('{3,5}')$$,
 				  $$n = ALL ('{3,3}')$$, $$n <> ANY ('{3,4}')$$, $$t IN ('a', 'é')$$, $$t IN ('a', 'é', 'x', 'y', 'z', '')$$,

@@ -1,12 +1,11 @@
 /*
  * activation.c
- *	  Turns automatic filters on where someone has asked for them, and only
- *there.
+ *	  Turns automatic filters on only where someone has asked for them.
  *
  * The first use of a filter in a session loads the library too, and that must
- *not change the plans of unrelated queries.  So how the library came to be
- *loaded decides the default of bloomfilter.enable_join_filters.  A value that
- *was set in any way prevails over that default.
+ * not change the plans of unrelated queries.  So how the library came to be
+ * loaded decides the default of bloomfilter.enable_join_filters.  A value that
+ * was set in any way prevails over that default.
  */
 #include "postgres.h"
 

@@ -1,7 +1,6 @@
 /*
  * activation.h
- *	  Turns automatic filters on where someone has asked for them, and only
- *there.
+ *	  Turns automatic filters on only where someone has asked for them.
  */
 #ifndef BF_ACTIVATION_H
 #define BF_ACTIVATION_H

@@ -56,7 +56,9 @@ first_layer_cardinality(const BfFilter *filter)
 							 bf_layer_occupancy(&filter->layers[0]));
 }
 
-/* Unrelated keys share cells, so counting the bits of an AND would overshoot.
+/*
+ * Unrelated keys share cells, so counting the bits of an AND would
+ * overshoot.
  */
 double
 bf_estimate_common(BfFilter *scratch, const BfFilter *other)

@@ -94,7 +94,9 @@ bf_add(BfFilter *filter, const uint64_t *hashes, size_t nhashes)
 			ntaken = nhashes < layer->nkeys ? nhashes : layer->nkeys;
 			layer->nkeys -= (uint32_t) ntaken;
 		}
-		/* The last layer takes the rest.  Among fixed ones it is the largest.
+		/*
+		 * The last layer takes the rest.  Among fixed ones it is the
+		 * largest.
 		 */
 		if (i == filter->nlayers - 1)
 			ntaken = nhashes;

@@ -3,7 +3,7 @@
  *	  BloomBuild: passes rows to a Hash node, and collects their keys.
  *
  * A key that is an expression is evaluated here, once, and reaches the Hash
- *node through a parameter.
+ * node through a parameter.
  */
 #include "postgres.h"
 

@@ -24,7 +24,9 @@ make_empty_sets(KeySource *source)
 	*source->live = list_append_unique_ptr(*source->live, source);
 	MemoryContextSwitchTo(caller);
 
-	/* The leader has this set only while it runs the parallel part of a plan.
+	/*
+	 * The leader has this set only while it runs the parallel part of a
+	 * plan.
 	 */
 	source->area = source->join->js.ps.state->es_query_dsa;
 

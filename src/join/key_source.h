@@ -56,7 +56,9 @@ typedef struct KeySource
 	List **live;
 } KeySource;
 
-/* Called before the first build row.  The phase then says whether to collect.
+/*
+ * Called before the first build row.  The phase then says whether to
+ * collect.
  */
 extern void bf_start_source(KeySource *source);
 

@@ -3,7 +3,7 @@
  *	  Connects each BloomScan to the joins above it.
  *
  * A node cannot find its parents, so this is done from the top once the
- *executor has started, in the leader and in each worker.  The second tree that
+ * executor has started, in the leader and in each worker.  The second tree that
  * EvalPlanQual builds does not come this way, and so filters nothing.
  */
 #include "postgres.h"

@@ -4,8 +4,9 @@
  *
  * Each process sees part of the build rows.  It publishes its part before it
  * reports their end, and the join's own barrier follows.  So by the time that
- *any probe row is asked for, all the parts are in, and each process merges them
- *for itself.  Nothing here ever waits, so it does not matter who takes part.
+ * any probe row is asked for, all the parts are in, and each process merges
+ * them for itself.  Nothing here ever waits, so it does not matter who takes
+ * part.
  */
 #include "postgres.h"
 

@@ -3,7 +3,7 @@
  *	  Finds the expressions that might raise an error on some row.
  *
  * A filter must not make a query evaluate one of these on a row that it would
- *not have seen.  Only what is known to be safe is taken to be.
+ * not have seen.  Only what is known to be safe is taken to be.
  */
 #ifndef BF_FAILURES_H
 #define BF_FAILURES_H

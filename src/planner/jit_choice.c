@@ -1,7 +1,6 @@
 /*
  * jit_choice.c
- *	  Decides whether a statement's JIT compilation waits for the filters'
- *results.
+ *	  Decides whether JIT compilation waits for the filters' results.
  */
 #include "postgres.h"
 
@@ -53,7 +52,9 @@ bf_choose_jit_watchers(Survey *survey)
 		((ScanSite *) lfirst(cell))->watches_jit =
 			removable_cost(lfirst(cell)) >= MIN_SHARE_OF_LARGEST * largest;
 
-	/* Whatever the costs say, compiling is not withheld from most of the rows.
+	/*
+	 * Whatever the costs say, compiling is not withheld from most of
+	 * the rows.
 	 */
 	return (int) (Min((jit_above_cost - rest) / watched, 0.5) * BF_SHARE_PARTS);
 }

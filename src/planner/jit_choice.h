@@ -1,7 +1,6 @@
 /*
  * jit_choice.h
- *	  Decides whether a statement's JIT compilation waits for the filters'
- *results.
+ *	  Decides whether JIT compilation waits for the filters' results.
  */
 #ifndef BF_JIT_CHOICE_H
 #define BF_JIT_CHOICE_H

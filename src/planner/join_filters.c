@@ -3,8 +3,8 @@
  *	  Decides which hash joins collect their keys, and for which scans.
  *
  * A filter that removes nothing soon stops looking, but by then its keys have
- *been collected.  So the question here is whether collecting can be repaid.
- *Costs are in the unit of scan/costs.h.
+ * been collected.  So the question here is whether collecting can be repaid.
+ * Costs are in the unit of scan/costs.h.
  */
 #include "postgres.h"
 
@@ -55,7 +55,9 @@ make_hint(const ScanSite *site, const FilterTarget *target, int build_id)
 	{
 		AttrNumber column = target->columns[key];
 
-		/* The page path reads the table's columns, and not the scan's output.
+		/*
+		 * The page path reads the table's columns, and not the scan's
+		 * output.
 		 */
 		if (column != 0 && site->reads_pages)
 		{
@@ -110,7 +112,9 @@ rows_in_all_processes(const Plan *plan)
 		   (plan->parallel_aware ? max_parallel_workers_per_gather + 1 : 1);
 }
 
-/* The work on the consumers' rows that a filter spares if it removes them all.
+/*
+ * The work on the consumers' rows that a filter spares if it removes
+ * them all.
  */
 static double
 probe_side_work(List *consumers, double coding)

@@ -7,7 +7,9 @@
 
 #include "scan/plan_nodes.h"
 
-/* Gets the pointer to a node, so that it can be replaced.  True stops a walk.
+/*
+ * Gets the pointer to a node, so that it can be replaced.  True stops a
+ * walk.
  */
 typedef bool (*PlanVisitor)(Plan **link, void *context);
 

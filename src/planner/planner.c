@@ -3,7 +3,7 @@
  *	  Adds BloomBuild and BloomScan to a finished plan, where they should pay.
  *
  * Everything is decided on the plan as the planner left it, and only then is
- *the plan changed.  README.md in this folder explains the design.
+ * the plan changed.  README.md in this folder explains the design.
  */
 #include "postgres.h"
 

@@ -89,7 +89,9 @@ row_cost_in_node(const Plan *plan)
 			   : BF_JOIN_COST;
 }
 
-/* The share of a join's outer rows that go on.  For other inputs, assume all.
+/*
+ * The share of a join's outer rows that go on.  For other inputs,
+ * assume all.
  */
 static double
 share_handed_on(const Plan *plan, int varno)
@@ -251,7 +253,9 @@ add_filter_target(Plan **link, const Descent *descent)
 	descent->search->targets = lappend(descent->search->targets, target);
 }
 
-/* A PlanVisitor that takes a Descent.  It adds the scans that the keys reach.
+/*
+ * A PlanVisitor that takes a Descent.  It adds the scans that the keys
+ * reach.
  */
 static bool
 descend_plan(Plan **link, void *context)

@@ -14,7 +14,9 @@ typedef struct FilterTarget
 	Plan **link;		/* to the scan */
 	bool is_read_ahead; /* by a node that takes all its input at once */
 
-	/* What the nodes up to and with the join spend on a row; see scan/costs.h.
+	/*
+	 * What the nodes up to and with the join spend on a row; see
+	 * scan/costs.h.
 	 */
 	int row_cost;
 

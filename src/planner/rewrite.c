@@ -3,9 +3,9 @@
  *	  Puts BloomScan and BloomBuild into a finished plan.
  *
  * The planner's books are closed by now, so we keep them.  A replacement keeps
- *its plan_node_id, and new nodes count up from the highest.  Parameter sets are
- * copied, so that a rescan still reaches the children.  A plan is cached,
- *copied and sent to workers, so what we add to it is only lists of integers.
+ * its plan_node_id, and new nodes count up from the highest.  Parameter sets
+ * are copied, so that a rescan still reaches the children.  A plan is cached,
+ * copied and sent to workers, so what we add to it is only lists of integers.
  */
 #include "postgres.h"
 

@@ -4,7 +4,7 @@
  *
  * A batch is some of one heap page's visible rows, or else the one row in a
  * slot.  It travels with an array of the rows that are still in play, which
- *each filter shortens.  A row is named by its line pointer's number.
+ * each filter shortens.  A row is named by its line pointer's number.
  */
 #ifndef BF_BATCH_H
 #define BF_BATCH_H

@@ -3,8 +3,9 @@
  *	  The pages of a bitmap heap scan, exact or lossy, serial or parallel.
  *
  * We run a Bitmap Heap Scan of the server's own that has no conditions and is
- *not part of the plan.  It builds and shares the bitmap, prefetches and follows
- * update chains.  When it returns a page's first row, we take the whole page.
+ * not part of the plan.  It builds and shares the bitmap, prefetches and
+ * follows update chains.  When it returns a page's first row, we take the whole
+ * page.
  */
 #include "postgres.h"
 

@@ -1,7 +1,6 @@
 /*
  * buffers.c
- *	  Finds a table's pages in shared buffers with as little waiting as
- *possible.
+ *	  Finds a table's pages in shared buffers, with little waiting.
  *
  * Once rows are dropped in batches, the scan of a cached table mostly waits for
  * memory: for the buffer mapping table, and then for the page.  But buffers are

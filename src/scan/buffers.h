@@ -1,7 +1,6 @@
 /*
  * buffers.h
- *	  Finds a table's pages in shared buffers with as little waiting as
- *possible.
+ *	  Finds a table's pages in shared buffers, with little waiting.
  */
 #ifndef BF_BUFFERS_H
 #define BF_BUFFERS_H

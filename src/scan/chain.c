@@ -3,10 +3,10 @@
  *	  Runs a scan's filters in the order of their worth, and pauses the useless.
  *
  * No filter is needed for the right answer, since the server checks whatever
- *was not settled.  So each is on trial all the time.  After every sample of
- *rows we compare what the filter cost with what the server would have spent on
- *the rows that it removed.  A filter that lost pauses, and then gets another
- *trial, because the rows that it can remove may be clustered.
+ * was not settled.  So each is on trial all the time.  After every sample of
+ * rows we compare what the filter cost with what the server would have spent on
+ * the rows that it removed.  A filter that lost pauses, and then gets another
+ * trial, because the rows that it can remove may be clustered.
  *
  * A hint that is paused in the early stage is tried in the late one.  Hashing
  * every row may be a loss where hashing those that pass the quals is a gain.

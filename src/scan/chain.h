@@ -27,7 +27,9 @@ typedef struct FilterChain
 	/* The roles that the filters have. */
 	int filter_roles;
 
-	/* What the first unbatched qual costs, which every row would have to pay.
+	/*
+	 * What the first unbatched qual costs, which every row would have
+	 * to pay.
 	 */
 	double unbatched_cost;
 
@@ -37,7 +39,9 @@ typedef struct FilterChain
 	 */
 	int open_roles;
 
-	/* Recent rows that the early stage kept, and those that passed the quals.
+	/*
+	 * Recent rows that the early stage kept, and those that passed the
+	 * quals.
 	 */
 	uint64 nkept;
 	uint64 npassed;

@@ -3,9 +3,9 @@
  *	  Reads the pages that are not cached, through the server's read stream.
  *
  * From PostgreSQL 17 on, a stream combines reads and starts them early.  It
- *also looks up every block in the buffer mapping table, which is most of the
- *cost of a cached page.  So a scan starts a stream at a page that is not
- *cached, and the stream stops by itself after a run of pages that are.
+ * also looks up every block in the buffer mapping table, which is most of the
+ * cost of a cached page.  So a scan starts a stream at a page that is not
+ * cached, and the stream stops by itself after a run of pages that are.
  */
 #include "postgres.h"
 

@@ -3,10 +3,10 @@
  *	  Reads columns straight from a batch of heap tuples.
  *
  * The fixed-width attributes at the front of a tuple are "placed": unless one
- *is NULL, each lies at a known offset.  Any other is found by walking over
- *those before it.  Each column that a filter wants notes where it starts in the
- *rows of the current page, and the walk to the next such column starts from
- *there. So all the filters together walk a row only once.
+ * is NULL, each lies at a known offset.  Any other is found by walking over
+ * those before it.  Each column that a filter wants notes where it starts in
+ * the rows of the current page, and the walk to the next such column starts
+ * from there.  So all the filters together walk a row only once.
  */
 #include "postgres.h"
 
@@ -123,7 +123,9 @@ bf_column_is_varlena(const Column *column)
 	return column->attribute.length == -1;
 }
 
-/* Extends the column's last stride over one more attribute, or adds a stride.
+/*
+ * Extends the column's last stride over one more attribute, or adds a
+ * stride.
  */
 static void
 add_to_strides(Column *column, Attribute attribute)
@@ -438,7 +440,9 @@ bf_read_integers(Column *column, Batch *batch, const OffsetNumber *rows,
 	if (batch->page != NULL && SIZEOF_DATUM == sizeof(int64))
 		return;
 
-	/* Backward, since an integer may be wider than the datum that it replaces.
+	/*
+	 * Backward, since an integer may be wider than the datum that it
+	 * replaces.
 	 */
 	for (int i = nrows - 1; i >= 0; i--)
 		values->integers[i] =

@@ -3,7 +3,7 @@
  *	  Compares a batch's column with a value, a list or another column.
  *
  * A single value is treated as a list of one.  Integers and strings have loops
- *of their own; for any other type we call the operator's function.
+ * of their own; for any other type we call the operator's function.
  */
 #include "postgres.h"
 

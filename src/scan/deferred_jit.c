@@ -3,10 +3,10 @@
  *	  Compiles a query's expressions only once enough rows have reached them.
  *
  * The planner asks for JIT compilation by the cost of a plan in which every row
- *is formed and tested.  If filters drop most rows, compiling can take longer
- *than the query.  No estimate can tell whether they will.  So such a query
- *starts without JIT, and its large scans watch what they really keep.  If that
- *is too much, the running query is compiled just as the planner had asked.
+ * is formed and tested.  If filters drop most rows, compiling can take longer
+ * than the query.  No estimate can tell whether they will.  So such a query
+ * starts without JIT, and its large scans watch what they really keep.  If that
+ * is too much, the running query is compiled just as the planner had asked.
  */
 #include "postgres.h"
 

@@ -107,7 +107,9 @@ fold_part(const KeyPart *part, const ColumnValues *values, int nrows,
 				: bf_fold_code(codes[i], &part->coder, values->integers[i]);
 }
 
-/* Rewrites the hits so that they obey the verdicts, and returns their number.
+/*
+ * Rewrites the hits so that they obey the verdicts, and returns their
+ * number.
  */
 static int
 apply_verdicts(Verdicts *verdicts, uint16 *hits, int nhits)

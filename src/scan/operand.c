@@ -4,8 +4,8 @@
  *
  * A filter needs the value before it can test a row, but evaluating "100 / $1"
  * or a sub-select may fail, and the query may never get that far.  So we wait
- *for proof that the server would evaluate it: a row that passes the earlier
- *quals. Should that take long, those quals are doing the filtering anyway.
+ * for proof that the server would evaluate it: a row that passes the earlier
+ * quals.  Should that take long, those quals are doing the filtering anyway.
  */
 #include "postgres.h"
 

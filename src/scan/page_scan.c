@@ -179,7 +179,9 @@ find_survivors(PageScanState *state)
 	return true;
 }
 
-/* Puts the next row that the filters keep in the scan's slot, or returns NULL.
+/*
+ * Puts the next row that the filters keep in the scan's slot, or
+ * returns NULL.
  */
 static inline TupleTableSlot *
 next_survivor(PageScanState *state)

@@ -3,7 +3,7 @@
  *	  Where a page scan gets its pages.
  *
  * A supplier pins a page, prunes it and lists the rows that the query's
- *snapshot sees.  So no filter ever reads a dead tuple, and none holds a lock.
+ * snapshot sees.  So no filter ever reads a dead tuple, and none holds a lock.
  */
 #ifndef BF_PAGE_SUPPLIER_H
 #define BF_PAGE_SUPPLIER_H

@@ -31,7 +31,9 @@ bf_strip_relabel(Node *expression)
 	return expression;
 }
 
-/* The column that the expression is, or NULL.  No system column or whole row.
+/*
+ * The column that the expression is, or NULL.  No system column or
+ * whole row.
  */
 static inline Var *
 bf_as_column(Node *expression)

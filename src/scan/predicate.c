@@ -4,8 +4,8 @@
  *
  * A predicate is a tree of AND and OR over comparisons and over tests for NULL,
  * true and false.  The planner has pushed each NOT down to the leaves.  So
- *there is no need to tell false from NULL: each node keeps the rows for which
- *it is true, and those that it is in doubt about.
+ * there is no need to tell false from NULL: each node keeps the rows for which
+ * it is true, and those that it is in doubt about.
  */
 #include "postgres.h"
 

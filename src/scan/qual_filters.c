@@ -45,7 +45,9 @@ note_unbatched_qual(FilterChain *chain, Node *qual, FilterRole role)
 {
 	QualCost cost;
 
-	/* The planner's unit is one operator.  Only the first qual sees every row.
+	/*
+	 * The planner's unit is one operator.  Only the first qual sees
+	 * every row.
 	 */
 	if (role == ROLE_QUAL && !(chain->unbatched_roles & role) &&
 		cpu_operator_cost > 0)

@@ -11,7 +11,9 @@
 extern bool bf_has_predicate(List *quals);
 extern bool bf_has_user_filter(List *quals);
 
-/* Adds the filters of a bitmap's recheck conditions, and of the plan's quals.
+/*
+ * Adds the filters of a bitmap's recheck conditions, and of the plan's
+ * quals.
  */
 extern void bf_add_qual_filters(BloomScanState *scan, List *recheck_quals);
 

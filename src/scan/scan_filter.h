@@ -80,7 +80,9 @@ struct ScanFilter
 	List *key;
 	List *quals;
 
-	/* For a hint: what a row that passes the quals costs until it is dropped.
+	/*
+	 * For a hint: what a row that passes the quals costs until it is
+	 * dropped.
 	 */
 	int row_saving;
 

@@ -27,7 +27,9 @@ typedef struct SequentialPages
 	TableScanDesc scan; /* NULL until it is needed */
 	HeapExtent extent;
 
-	/* Blocks handed out by claim_block().  A stream claims ahead of the scan.
+	/*
+	 * Blocks handed out by claim_block().  A stream claims ahead of the
+	 * scan.
 	 */
 	BlockNumber nclaimed;
 
@@ -74,7 +76,9 @@ claim_block(void *supplier)
 												 pages->extent.worker, shared);
 	}
 
-	/* At the end this reports the start, so the next scan has the same order.
+	/*
+	 * At the end this reports the start, so the next scan has the same
+	 * order.
 	 */
 	block = block_at_position(pages, pages->nclaimed);
 	if (pages->scan->rs_flags & SO_ALLOW_SYNC)

@@ -3,8 +3,8 @@
  *	  A user's "key <@ filter", as a ScanFilter.
  *
  * It gives the operator's exact answer, false positives included.  It never
- *reads a stored filter itself.  The operator reads slices for the first rows,
- *and the whole once that pays; from then on we share the operator's copy.
+ * reads a stored filter itself.  The operator reads slices for the first rows,
+ * and the whole once that pays; from then on we share the operator's copy.
  */
 #include "postgres.h"
 

@@ -3,9 +3,9 @@
  *	  What one query has read of toasted filters, shared by all that probe them.
  *
  * A toasted filter is known by all the bytes of its datum, never by its
- *address, which successive rows reuse.  The cache is found by its memory
- *context, which is the same for every expression of a query, in whatever
- *partition or subplan.
+ * address, which successive rows reuse.  The cache is found by its memory
+ * context, which is the same for every expression of a query, in whatever
+ * partition or subplan.
  *
  * What was read stays until the budget is spent.  Nothing is evicted: a nested
  * loop goes round its filters, so the oldest is always the next to be needed.
