@@ -136,4 +136,23 @@ SELECT removed_in_batches(joined('fact', $$id <= 1000 AND nextval('calls') > -id
 SELECT (q -> 'Checked')::int < 1000, (q -> 'Switched Off')::int > 0
 FROM nodes(joined('fact', $$note LIKE 'row%' AND id % 2 = 0$$)) n, jsonb_array_elements(n -> 'Batched Quals') q;
 
+-- So is a costly one after an unbatched qual that few rows pass, though it would
+-- remove them all.  A long list that takes a call for each element always is.
+SELECT (q -> 'Checked')::int < 500
+FROM nodes(joined('fact', $$id % 100 = 0 AND note LIKE ANY ('{a%,b%,c%,d%,e%,f%,g%,h%,i%,j%,k%,l%}')$$)) n,
+	 jsonb_array_elements(n -> 'Batched Quals') q;
+SELECT removed_in_batches(joined('fact', format('note LIKE ANY (%L)', ARRAY(SELECT i || '%' FROM generate_series(1, 17) i))));
+
+-- A list is freed at the end of its scan, and is not kept for each partition.
+CREATE FUNCTION list_bytes() RETURNS numeric LANGUAGE sql
+RETURN (SELECT sum(total_bytes) FROM pg_backend_memory_contexts WHERE name = 'BloomScan list');
+SELECT joined('fact', format('id = ANY (%L)', ARRAY(SELECT generate_series(1, 2000)))) AS listed \gset
+BEGIN;
+DECLARE c CURSOR FOR :listed;
+MOVE 1 FROM c;
+SELECT list_bytes() > 50000;
+MOVE ALL FROM c;
+SELECT list_bytes() < 10000;
+COMMIT;
+
 CALL clean_up();

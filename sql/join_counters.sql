@@ -34,13 +34,15 @@ FROM unnest('{numscans,blocks_fetched,blocks_hit}'::text[]) name,
 SELECT n -> 'Shared Hit Blocks'
 FROM nodes(:'join') n WHERE n ->> 'Alias' = 'fact';
 
--- A build key is evaluated once for each row, also where a NULL comes first.
+-- A build key is evaluated once for each row.  After a NULL key it is skipped,
+-- unless the join keeps that row, and must spread such rows over its buckets.
 CREATE FUNCTION shifted(k int) RETURNS int LANGUAGE plpgsql STABLE COST 1 AS 'BEGIN RETURN k + 100000; END';
 SET track_functions = pl;
 SELECT growth(counter, query, true), growth(counter, query, false), filtered_scans(query)
 FROM format($$pg_stat_get_xact_function_calls('shifted'::regproc)$$) counter,
 	 unnest(ARRAY['SELECT FROM fact f JOIN dim d ON f.k = shifted(d.k)',
-				  'SELECT FROM fact f JOIN dim d ON f.j = d.j AND f.k = shifted(d.k)']) query;
+				  'SELECT FROM fact f JOIN dim d ON f.j = d.j AND f.k = shifted(d.k)',
+				  'SELECT d.g, f.id FROM dim d LEFT JOIN fact f ON f.j = d.j AND f.k = shifted(d.k)']) query;
 RESET track_functions;
 
 -- The join still gets that key's value, by reference too.

@@ -78,4 +78,14 @@ ANALYZE in_c, in_posix;
 SELECT * FROM compare('SELECT count(*) FROM in_posix p LEFT JOIN in_c c ON c.t = p.t AND id + 0 < 0');
 SELECT answer FROM compare('SELECT count(*) FROM in_c LEFT JOIN dim ON k = id WHERE id < 0 AND t < u');
 
+-- Part of a group may pass a HAVING that the whole fails, and so be the row that
+-- makes a lower join start its other side.
+CREATE TABLE pairs AS SELECT sign * n AS k FROM unnest('{1,-1,1,-1}'::int[]) sign, LATERAL generate_series(1, 20000 + 0 * sign) n;
+CREATE TABLE positive AS SELECT generate_series(1, 20000) AS k;
+CREATE TABLE zeros AS SELECT k, 0 AS zero FROM generate_series(1, 10) k;
+ANALYZE pairs, positive, zeros;
+\set singles 'SELECT s.k, z.k AS other FROM (SELECT k FROM pairs GROUP BY k HAVING count(*) < 2) s LEFT JOIN zeros z ON z.k = s.k AND %s JOIN positive p ON p.k = s.k'
+SELECT * FROM compare(format(:'singles', '1 / zero = 1'));
+SELECT answer, filtered <> 'none' FROM compare(format(:'singles', 'zero = 1'));
+
 CALL clean_up();

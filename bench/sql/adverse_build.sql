@@ -31,6 +31,12 @@ SELECT count(*) FROM keys a JOIN keys b USING (t) WHERE b.id + 0 > 0;
 -- name: all match, against the estimate, jsonb
 SELECT count(*) FROM keys a JOIN keys b USING (j) WHERE b.id + 0 = b.id;
 
+-- name: right join with NULL keys
+SET work_mem = 256kB;
+SELECT count(a.id), count(b.id)
+FROM (SELECT id, nullif(id % 2, 1) + id AS even FROM keys WHERE id <= 200000) b
+    LEFT JOIN facts a ON a.id = b.even AND a.k = b.id + 1;
+
 -- name: 100,000 rescans, LIMIT 1
 SET jit = off;
 SELECT count((SELECT f.id

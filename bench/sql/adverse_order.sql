@@ -10,6 +10,10 @@ SELECT count(*) FROM emails JOIN wanted_emails USING (k) WHERE flag::int = 1;
 -- name: case-insensitive key, no qual
 SELECT count(*) FROM emails JOIN wanted_emails USING (k);
 
+-- name: case-insensitive key that never matches, unbatched qual
+SELECT count(*) FROM emails JOIN (SELECT k || '.' AS k FROM wanted_emails) w USING (k)
+WHERE flag::int = 1;
+
 -- name: jsonb key
 SELECT count(*) FROM documents JOIN wanted_documents USING (k) WHERE flag;
 

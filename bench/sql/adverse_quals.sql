@@ -1,4 +1,5 @@
--- Batched quals that remove next to nothing, in joins in which every row matches.
+-- Batched quals that remove next to nothing, or only what another qual would, in
+-- joins in which every row matches.
 
 -- name: LIKE, beside an unbatched qual
 SELECT count(*) FROM facts JOIN dimension USING (k)
@@ -32,6 +33,15 @@ WHERE id < 0 OR scattered < 0 OR price < 0 OR country = '' OR note IS NULL
 -- name: operand that is never reached
 SELECT count(*) FROM facts JOIN dimension USING (k)
 WHERE id + 0 < 0 AND scattered > length(current_user || current_schema);
+
+-- name: costly list after a selective unbatched qual
+SELECT count(*) FROM facts JOIN dimension USING (k)
+WHERE id % 1000 = 0
+  AND note LIKE ANY ('{%aa%,%bb%,%cc%,%dd%,%ee%,%ff%,%gg%,%hh%,%ii%,%jj%,%kk%,%qq%}');
+
+-- name: costly list of a sub-select after a selective unbatched qual
+SELECT count(*) FROM facts JOIN dimension USING (k)
+WHERE id % 1000 = 0 AND price = ANY ((SELECT array_agg(-k::numeric - 1) FROM dimension)::numeric[]);
 
 -- name: compressed values
 SELECT count(*) FROM compressed JOIN dimension USING (k) WHERE body <> 'x';

@@ -37,6 +37,7 @@ typedef struct BuildState
 	int nkeys;
 	BuildKey *keys;
 	bool has_expressions;
+	bool keeps_nulls;
 	uint64 max_keys;
 } BuildState;
 
@@ -58,6 +59,7 @@ build_begin(CustomScanState *node, EState *estate, int eflags)
 	bf_wrapper_begin(node, estate, eflags);
 	build->source.masks = build_private(node, BUILD_MASKS);
 	build->source.is_rescanned = list_nth_int(options, BUILD_IS_RESCANNED);
+	build->keeps_nulls = list_nth_int(options, BUILD_KEEPS_NULLS);
 	build->max_keys = list_nth_int(options, BUILD_MAX_KEYS);
 	foreach(cell, build->source.masks)
 		coded_keys |= lfirst_int(cell);
@@ -110,29 +112,32 @@ bf_build_source(CustomScanState *node)
 
 /*
  * Sets the row's parameters, and its codes if they are wanted.  Returns false
- * at the first NULL, where the join would stop too: a later key might fail.
+ * if some key is NULL.  A join that drops such a row stops at that key, and so
+ * must we, since a later one might fail.  One that keeps it hashes them all.
  */
 static inline bool
 evaluate_build_keys(BuildState *build, ExprContext *row, bool wants_codes)
 {
-	bool isnull = false;
+	bool has_null = false;
 
 	for (int i = 0; i < build->nkeys; i++)
 	{
 		BuildKey *key = &build->keys[i];
 		Datum value = 0;
+		bool isnull = true;
 
-		if (!isnull)
+		if (!has_null || build->keeps_nulls)
 			value =
 				key->expression != NULL
 					? ExecEvalExpr(key->expression, row, &isnull)
 					: slot_getattr(row->ecxt_outertuple, key->column, &isnull);
+		has_null |= isnull;
 		if (key->parameter != NULL)
 			*key->parameter = (ParamExecData){.value = value, .isnull = isnull};
-		if (wants_codes && key->is_coded && !isnull)
+		if (wants_codes && key->is_coded && !has_null)
 			key->code = bf_code(&build->source.coders[i], value);
 	}
-	return !isnull;
+	return !has_null;
 }
 
 static inline uint64

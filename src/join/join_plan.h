@@ -35,6 +35,9 @@ enum BuildOption
 	/* Whether the join may be run more than once. */
 	BUILD_IS_RESCANNED,
 
+	/* Whether it keeps the build rows that have a NULL key, to emit them. */
+	BUILD_KEEPS_NULLS,
+
 	/* With more build rows than this, a process gives up collecting. */
 	BUILD_MAX_KEYS
 };

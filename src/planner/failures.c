@@ -8,7 +8,6 @@
 #include "catalog/pg_aggregate.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/fmgroids.h"
-#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "planner/expressions.h"
@@ -75,8 +74,7 @@ expression_may_fail(Node *node, void *context)
 				return true;
 			break;
 		case T_FuncExpr:
-			if (!bf_is_builtin(((FuncExpr *) node)->funcid) ||
-				!get_func_leakproof(((FuncExpr *) node)->funcid))
+			if (!bf_function_cannot_fail(((FuncExpr *) node)->funcid))
 				return true;
 			break;
 		case T_Param:
@@ -113,6 +111,33 @@ bf_node_may_fail(Plan *plan)
 		(IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL))
 		return true;
 	return expression_may_fail((Node *) expressions, NULL);
+}
+
+static bool
+subtree_may_fail(Plan **link, void *context)
+{
+	switch (nodeTag(*link))
+	{
+		case T_BitmapHeapScan:
+		case T_BitmapIndexScan:
+		case T_Hash:
+		case T_HashJoin:
+		case T_IndexOnlyScan:
+		case T_IndexScan:
+		case T_Material:
+		case T_SeqScan:
+		case T_SubqueryScan:
+			return bf_node_may_fail(*link) ||
+				   bf_visit_children(*link, subtree_may_fail, context);
+		default:
+			return true;
+	}
+}
+
+bool
+bf_plan_may_fail(Plan *plan)
+{
+	return subtree_may_fail(&plan, NULL);
 }
 
 static bool

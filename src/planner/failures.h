@@ -15,6 +15,9 @@ extern bool bf_expression_may_fail(Node *expression);
 /* The same for all that one node evaluates, but not its children. */
 extern bool bf_node_may_fail(Plan *plan);
 
+/* The same for a node and all that are beneath it. */
+extern bool bf_plan_may_fail(Plan *plan);
+
 /*
  * Is it harmless to ask this node for rows that the query would not have?  That
  * is so if nothing can fail, and if the rows come from a sort or a hash table

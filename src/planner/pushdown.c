@@ -34,6 +34,7 @@ typedef struct Descent
 	KeySearch *search;
 	AttrNumber columns[BF_MAX_JOIN_KEYS]; /* in the node's output, or 0 */
 	bool may_fail;		/* an expression between here and the join might */
+	List *other_sides;	/* of the joins on the way */
 	bool is_read_ahead; /* these two are as in FilterTarget */
 	int row_cost;
 	bool is_looked_ahead; /* by the node just above */
@@ -133,7 +134,9 @@ has_same_equality(const KeySearch *search, int key, Oid opno, Oid collation)
 
 /*
  * A filter can be late, or switch itself off, and so leave part of a group.
- * The join rejects that group, but nothing on the way may stumble over it.
+ * The join rejects that group, but nothing on the way may stumble over it.  Nor
+ * may the other side of a join, which that group could be the first row to
+ * start.
  */
 static void
 descend_grouping(Plan *plan, const Descent *above, int ncolumns,
@@ -141,9 +144,15 @@ descend_grouping(Plan *plan, const Descent *above, int ncolumns,
 				 const Oid *collations)
 {
 	Descent below = keys_below(above, plan, OUTER_VAR);
+	ListCell *cell;
 
 	if (below.may_fail)
 		return;
+	foreach(cell, below.other_sides)
+	{
+		if (bf_plan_may_fail(lfirst(cell)))
+			return;
+	}
 	for (int key = 0; key < below.search->nparts; key++)
 	{
 		bool is_grouped = false;
@@ -201,6 +210,9 @@ descend_join(Plan *plan, const Descent *above)
 	if (IsA(plan, MergeJoin) &&
 		bf_expression_may_fail((Node *) ((MergeJoin *) plan)->mergeclauses))
 		return;
+
+	outer.other_sides = lappend(list_copy(above->other_sides), innerPlan(plan));
+	inner.other_sides = lappend(list_copy(above->other_sides), outerPlan(plan));
 
 	/* If its match is dropped, such a join goes on to try other rows. */
 	if (stops_at_match((Join *) plan))

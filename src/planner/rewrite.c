@@ -156,6 +156,7 @@ rewrite_join(Survey *survey, const JoinSite *site)
 	List *keys = NIL;
 	List *parameters = NIL;
 	uint32 all_keys = 0;
+	List *options;
 	CustomScan *build;
 	ListCell *cell;
 
@@ -172,11 +173,12 @@ rewrite_join(Survey *survey, const JoinSite *site)
 				: replace_key_with_parameter(survey->statement, cell));
 	}
 
-	/* In the order of BuildPrivate and BuildOption. */
+	/* In the order of BuildOption and BuildPrivate. */
+	options = list_make3_int(site->placement.is_rescanned,
+							 bf_is_right_join(site->join->join.jointype),
+							 site->max_keys);
 	build = make_wrapper(outerPlan(hash), &bf_build_methods, site->build_id,
-						 list_make3(site->masks, parameters,
-									list_make2_int(site->placement.is_rescanned,
-												   site->max_keys)));
+						 list_make3(site->masks, parameters, options));
 	build->custom_exprs = keys;
 	build->scan.plan.parallel_aware = hash->plan.parallel_aware;
 	outerPlan(hash) = &build->scan.plan;

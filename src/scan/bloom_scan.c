@@ -12,6 +12,7 @@
 typedef struct SharedCounts
 {
 	slock_t mutex;
+	int nfilters;
 	BitmapCounts bitmap;
 	FilterCounts filters[FLEXIBLE_ARRAY_MEMBER];
 } SharedCounts;
@@ -116,6 +117,7 @@ bf_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
 
 	memset(memory, 0, bf_scan_estimate_dsm(node, context));
 	SpinLockInit(&((SharedCounts *) memory)->mutex);
+	((SharedCounts *) memory)->nfilters = list_length(scan->filters);
 
 	/* Without a segment there are no workers. */
 	if (node->ss.ps.instrument == NULL || context->seg == NULL)
@@ -135,5 +137,11 @@ bf_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
 void
 bf_scan_attach_dsm(CustomScanState *node, shm_toc *toc, void *memory)
 {
-	((BloomScanState *) node)->shared = memory;
+	BloomScanState *scan = (BloomScanState *) node;
+
+	/* The layout of the shared memory depends on their number. */
+	if (((SharedCounts *) memory)->nfilters != list_length(scan->filters))
+		elog(ERROR,
+			 "BloomScan has other filters in a worker than in the leader");
+	scan->shared = memory;
 }

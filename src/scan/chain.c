@@ -25,12 +25,15 @@
 #define SAMPLE_COST 2048
 #define SAMPLE_MIN_ROWS 32
 
-/*
- * Pauses double between these lengths.  At the longest, the trials of a useless
- * filter add under 1% to the cheapest scan.
- */
+/* Pauses double between these lengths. */
 #define MIN_PAUSE_ROWS 4096
 #define MAX_PAUSE_ROWS 65536
+
+/*
+ * A sample of costly rows overshoots, and the pause grows with the excess.  So
+ * trials stay a few percent of the scan, however costly the filter.
+ */
+#define PAUSE_ROWS_PER_COST 4
 
 /* A filter that is not ready is asked again after at most so many rows. */
 #define MAX_WAIT_ROWS 4096
@@ -115,6 +118,18 @@ sort_links(FilterChain *chain)
 	}
 }
 
+/*
+ * The share of rows that pass the server's own quals.  A filter that removes
+ * every row hides this from us.  So until we have seen otherwise we take it to
+ * be low, and a costly filter then pauses, which lets us see.
+ */
+static double
+pass_rate(const FilterChain *chain)
+{
+	return (double) (chain->npassed + (chain->unbatched_roles == 0)) /
+		   (chain->nkept + 1);
+}
+
 /* What the server would have spent on the sample's rows, and did not. */
 static double
 sample_saving(const FilterChain *chain, const ScanFilter *filter,
@@ -122,23 +137,25 @@ sample_saving(const FilterChain *chain, const ScanFilter *filter,
 {
 	double read_cost = (double) trial->read_cost / trial->nrows;
 	double test_cost = (double) trial->test_cost / trial->nrows;
-	double join_cost = filter->row_saving + read_cost + test_cost;
-	double qual_cost = BF_OPERATOR_COST + test_cost;
+
+	/* The server does the filter's work over again, in the qual or the join. */
+	double own_cost =
+		test_cost +
+		(filter->role == ROLE_HINT ? filter->row_saving : BF_OPERATOR_COST);
 	double saving;
 
 	if (stage == STAGE_LATE)
-		return trial->nremoved * join_cost;
+		return trial->nremoved * own_cost;
 
-	/* Most of a hint's saving is lost on a row that would fail the quals. */
-	if (filter->role == ROLE_HINT)
-		return trial->nremoved *
-			   (BF_ROW_COST + chain->unbatched_cost +
-				join_cost * (chain->npassed + 1) / (chain->nkept + 1));
+	/* But not for a row that would have failed an earlier qual. */
+	if (filter->role == ROLE_HINT || filter->follows_unbatched)
+		return trial->nremoved * (BF_ROW_COST + chain->unbatched_cost +
+								  (read_cost + own_cost) * pass_rate(chain));
 
 	/* If the server skips its quals, the rows that stay are spared this one. */
-	saving = trial->nremoved * (BF_ROW_COST + read_cost + qual_cost);
+	saving = trial->nremoved * (BF_ROW_COST + read_cost + own_cost);
 	if (!(chain->open_roles & filter->role))
-		saving += (trial->nrows - trial->nremoved) * qual_cost;
+		saving += (trial->nrows - trial->nremoved) * own_cost;
 	return saving;
 }
 
@@ -159,9 +176,8 @@ judge_sample(FilterChain *chain, Link *link, Stage stage)
 	if (sample_saving(chain, filter, trial, stage) <
 		cost * (filter->role == ROLE_HINT ? HINT_MARGIN : 1))
 	{
-		/* A costly sample earns a long pause at once. */
-		pause = Max(2 * trial->last_pause, Max((uint64) cost, MIN_PAUSE_ROWS));
-		pause = Min(pause, MAX_PAUSE_ROWS);
+		pause = Min(Max(2 * trial->last_pause, MIN_PAUSE_ROWS), MAX_PAUSE_ROWS);
+		pause = Max(pause, (uint64) (cost - SAMPLE_COST) * PAUSE_ROWS_PER_COST);
 		filter->counts.npauses++;
 	}
 	link->worth = trial->nremoved / cost;

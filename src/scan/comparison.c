@@ -11,6 +11,7 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 
 #include "filter/hash.h"
 #include "scan/comparison.h"
@@ -24,6 +25,9 @@
 
 /* Up to this length, a list is quicker to run through than to hash. */
 #define MAX_UNHASHED_ELEMENTS 4
+
+/* Past this length, the calls for a list leave nothing for a batch to save. */
+#define MAX_CALLED_ELEMENTS 16
 
 /* A longer pattern could make LIKE run out of stack. */
 #define MAX_PATTERN_SIZE 256
@@ -74,7 +78,7 @@ typedef enum Resolution
 	RESOLVED_TEST,		/* compare each row with the elements */
 	RESOLVED_KEEP_NONE, /* a NULL, or ANY of nothing */
 	RESOLVED_KEEP_ALL,	/* ALL of nothing, which holds even for NULL */
-	RESOLVED_UNSAFE		/* the function might fail on it */
+	RESOLVED_DECLINE	/* the function might fail on it, or it is too long */
 } Resolution;
 
 struct Comparison
@@ -84,6 +88,8 @@ struct Comparison
 	Column *other_column; /* or else there is an operand */
 	Operand *operand;
 	Resolution resolution;
+	MemoryContext list_context; /* holds the elements, if they are a list's */
+	bool was_restarted;
 	int nelements;
 	Element *elements;	   /* those that are not NULL */
 	element_set_hash *set; /* the same, for a long IN list */
@@ -114,8 +120,18 @@ bf_comparison(const ComparisonShape *shape, RowLayout *layout,
 	else
 		comparison->operand =
 			bf_operand(shape->other, earlier_quals, expression_context);
+	if (shape->is_list)
+		comparison->list_context = AllocSetContextCreate(
+			CurrentMemoryContext, "BloomScan list", ALLOCSET_SMALL_SIZES);
 	fmgr_info(shape->function, &comparison->function);
 	return comparison;
+}
+
+static inline bool
+calls_function(const Comparison *comparison)
+{
+	return comparison->shape.method == COMPARE_PATTERN ||
+		   comparison->shape.method == COMPARE_BY_FUNCTION;
 }
 
 static inline Element
@@ -161,6 +177,8 @@ resolve_values(Comparison *comparison, int16 type_length, const Datum *values,
 	ComparisonMethod method = comparison->shape.method;
 	bool needs_all = comparison->shape.needs_all;
 
+	if (calls_function(comparison) && nvalues > MAX_CALLED_ELEMENTS)
+		return RESOLVED_DECLINE;
 	comparison->elements =
 		palloc_extended(nvalues * sizeof(Element), MCXT_ALLOC_HUGE);
 	comparison->nelements = 0;
@@ -179,13 +197,13 @@ resolve_values(Comparison *comparison, int16 type_length, const Datum *values,
 		if (method == COMPARE_INTEGERS)
 			element.number = bf_integer_value(type_length, values[i]);
 		if (method == COMPARE_PATTERN && !is_safe_pattern(element))
-			return RESOLVED_UNSAFE;
+			return RESOLVED_DECLINE;
 		comparison->elements[comparison->nelements++] = element;
 	}
 	if (comparison->nelements == 0)
 		return needs_all ? RESOLVED_KEEP_ALL : RESOLVED_KEEP_NONE;
 	comparison->set = NULL;
-	if (method != COMPARE_PATTERN && method != COMPARE_BY_FUNCTION &&
+	if (!calls_function(comparison) &&
 		comparison->nelements > MAX_UNHASHED_ELEMENTS)
 		comparison->set =
 			make_element_set(comparison->elements, comparison->nelements);
@@ -228,21 +246,40 @@ bf_prepare_comparison(Comparison *comparison, Batch *batch,
 
 		if (!bf_evaluate_operand(comparison->operand, batch, next_row))
 			return false;
-		caller = MemoryContextSwitchTo(comparison->operand->context);
+		caller = MemoryContextSwitchTo(comparison->shape.is_list
+										   ? comparison->list_context
+										   : comparison->operand->context);
 		comparison->resolution = resolve_operand(comparison);
 		MemoryContextSwitchTo(caller);
 	}
-	return comparison->resolution != RESOLVED_UNSAFE;
+	return comparison->resolution != RESOLVED_DECLINE;
+}
+
+static void
+forget_elements(Comparison *comparison)
+{
+	if (comparison->shape.is_list)
+		MemoryContextReset(comparison->list_context);
+	comparison->resolution = RESOLVED_NOT_YET;
 }
 
 void
 bf_restart_comparison(Comparison *comparison, const Bitmapset *changed)
 {
+	comparison->was_restarted = true;
 	if (comparison->operand == NULL)
 		return;
 	bf_restart_operand(comparison->operand, changed);
 	if (!comparison->operand->is_known)
-		comparison->resolution = RESOLVED_NOT_YET;
+		forget_elements(comparison);
+}
+
+/* Or else each partition of a table would keep its own copy of a long list. */
+void
+bf_finish_comparison(Comparison *comparison)
+{
+	if (comparison->shape.is_list && !comparison->was_restarted)
+		forget_elements(comparison);
 }
 
 static inline bool
@@ -468,7 +505,7 @@ bf_test_comparison(Comparison *comparison, Batch *batch, OffsetNumber *rows,
 		return nrows;
 
 	Assert(comparison->resolution == RESOLVED_TEST);
-	if (method == COMPARE_PATTERN || method == COMPARE_BY_FUNCTION)
+	if (calls_function(comparison))
 		return compare_by_function(comparison, batch, rows, nrows);
 	if (method == COMPARE_INTEGERS && comparison->nelements <= 1)
 		return compare_integers(comparison, batch, rows, nrows);

@@ -23,5 +23,6 @@ extern int bf_test_comparison(Comparison *comparison, Batch *batch,
 							  OffsetNumber *rows, int nrows);
 extern void bf_restart_comparison(Comparison *comparison,
 								  const Bitmapset *changed);
+extern void bf_finish_comparison(Comparison *comparison);
 
 #endif /* BF_COMPARISON_H */

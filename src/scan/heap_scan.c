@@ -1,6 +1,6 @@
 /*
  * heap_scan.c
- *	  The inside of the server's heap scan.  No other file touches its fields.
+ *	  The inside of a HeapScanDesc, which no other file looks into.
  */
 #include "postgres.h"
 

@@ -1,6 +1,6 @@
 /*
  * heap_scan.h
- *	  The inside of the server's heap scan.  No other file touches its fields.
+ *	  The inside of a HeapScanDesc, which no other file looks into.
  */
 #ifndef BF_HEAP_SCAN_H
 #define BF_HEAP_SCAN_H

@@ -41,6 +41,22 @@ bf_operator_outcomes(Oid opno)
 	return 0;
 }
 
+/*
+ * A user's function may be marked leakproof and still raise errors.  So may one
+ * of the server's, over its collation, which is not a secret.
+ */
+bool
+bf_function_cannot_fail(Oid function)
+{
+	Oid *types;
+	int ntypes;
+
+	if (!bf_is_builtin(function) || !get_func_leakproof(function))
+		return false;
+	get_func_signature(function, &types, &ntypes);
+	return ntypes == 0 || !type_is_collatable(types[0]);
+}
+
 bool
 bf_operator_cannot_fail(Oid opno, Oid collation)
 {
@@ -48,14 +64,17 @@ bf_operator_cannot_fail(Oid opno, Oid collation)
 	Oid left;
 	Oid right;
 
-	/* A user's function may be marked leakproof and still raise errors. */
+	if (bf_function_cannot_fail(function))
+		return true;
 	if (!bf_is_builtin(function))
 		return false;
 	op_input_types(opno, &left, &right);
-	if (type_is_collatable(right) && !OidIsValid(collation))
-		return false;
-	if (get_func_leakproof(function))
-		return true;
+
+	/* Every collation can order strings, but not all can search in them. */
+	if (type_is_collatable(right))
+		return OidIsValid(collation) && get_func_leakproof(function) &&
+			   (bf_operator_outcomes(opno) != 0 ||
+				bf_collation_is_bytewise(collation));
 
 	/* These types' comparisons are not all marked, but they only compare. */
 	switch (left)

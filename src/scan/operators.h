@@ -21,7 +21,8 @@ enum Outcome
  */
 extern int bf_operator_outcomes(Oid opno);
 
-/* Is it sure to raise no error, on any values, under this collation? */
+/* Is it sure to raise no error, on any values? */
+extern bool bf_function_cannot_fail(Oid function);
 extern bool bf_operator_cannot_fail(Oid opno, Oid collation);
 
 /* Are strings of this collation equal only if their bytes are? */

@@ -222,10 +222,20 @@ predicate_restart(ScanFilter *filter, const Bitmapset *changed)
 		bf_restart_comparison(lfirst(cell), changed);
 }
 
+static void
+predicate_finish(ScanFilter *filter)
+{
+	ListCell *cell;
+
+	foreach(cell, ((PredicateFilter *) filter)->comparisons)
+		bf_finish_comparison(lfirst(cell));
+}
+
 static const ScanFilterOps predicate_ops = {
 	.prepare = predicate_prepare,
 	.test = predicate_test,
 	.restart = predicate_restart,
+	.finish = predicate_finish,
 };
 
 static Predicate *

@@ -74,6 +74,7 @@ bf_add_qual_filters(BloomScanState *scan, List *recheck_quals)
 		FilterRole role =
 			position < list_length(recheck_quals) ? ROLE_RECHECK : ROLE_QUAL;
 		List *earlier = list_truncate(list_copy(quals), position);
+		int nfilters = list_length(filters);
 		MembershipShape shape;
 
 		if (bf_is_predicate(qual))
@@ -84,6 +85,9 @@ bf_add_qual_filters(BloomScanState *scan, List *recheck_quals)
 													  earlier, context));
 		else
 			note_unbatched_qual(&scan->chain, qual, role);
+		if (list_length(filters) > nfilters)
+			((ScanFilter *) llast(filters))->follows_unbatched =
+				scan->chain.unbatched_roles != 0;
 	}
 	foreach(cell, filters)
 		bf_scan_add_filter(scan, lfirst(cell));

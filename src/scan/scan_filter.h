@@ -80,6 +80,9 @@ struct ScanFilter
 	List *key;
 	List *quals;
 
+	/* For quals: the server has an earlier one that is not batched. */
+	bool follows_unbatched;
+
 	/*
 	 * For a hint: what a row that passes the quals costs until it is
 	 * dropped.

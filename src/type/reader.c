@@ -24,7 +24,7 @@
 struct FilterReader
 {
 	MemoryContext context;
-	ToastCache *cache;		/* joined when the first toasted value comes */
+	ToastCache *cache;		/* found when the first toasted value comes */
 	ToastedFilter *current; /* held */
 	bool view_is_current;
 	BfFilter view;
@@ -53,7 +53,7 @@ hold_datum(FilterReader *reader, const bytea *datum)
 	if (bf_is_toasted_of(reader->current, datum))
 		return reader->current;
 	if (reader->cache == NULL)
-		reader->cache = bf_join_toast_cache(reader->context);
+		reader->cache = bf_toast_cache(reader->context);
 	if (reader->current != NULL)
 		bf_release_toasted(reader->cache, reader->current);
 

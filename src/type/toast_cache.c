@@ -58,8 +58,8 @@ unlink_cache(void *cache)
 	dlist_delete(&((ToastCache *) cache)->link);
 }
 
-static ToastCache *
-find_or_create_cache(MemoryContext context)
+ToastCache *
+bf_toast_cache(MemoryContext context)
 {
 	ToastCache *cache;
 	dlist_iter live;
@@ -72,19 +72,11 @@ find_or_create_cache(MemoryContext context)
 	}
 	cache = MemoryContextAllocZero(context, sizeof(ToastCache));
 	cache->context = context;
+	cache->budget = get_hash_memory_limit();
 	cache->table = toasted_table_create(context, 16, NULL);
 	cache->unlink = (MemoryContextCallback){unlink_cache, cache};
 	MemoryContextRegisterResetCallback(context, &cache->unlink);
 	dlist_push_head(&live_caches, &cache->link);
-	return cache;
-}
-
-ToastCache *
-bf_join_toast_cache(MemoryContext context)
-{
-	ToastCache *cache = find_or_create_cache(context);
-
-	cache->budget += Min(get_hash_memory_limit(), SIZE_MAX - cache->budget);
 	return cache;
 }
 

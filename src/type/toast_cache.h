@@ -26,11 +26,8 @@ typedef struct ToastedFilter
 	char datum[FLEXIBLE_ARRAY_MEMBER];
 } ToastedFilter;
 
-/*
- * The cache that lives in this context.  Each caller adds the memory of one
- * hash table to its budget.
- */
-extern ToastCache *bf_join_toast_cache(MemoryContext context);
+/* The cache that lives in this context.  Its budget is one hash table's. */
+extern ToastCache *bf_toast_cache(MemoryContext context);
 
 /* Returns the datum's entry, which stays valid until it is released. */
 extern ToastedFilter *bf_hold_toasted(ToastCache *cache, const bytea *datum);

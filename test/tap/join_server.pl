@@ -37,7 +37,7 @@ SQL
 
 SKIP:
 {
-	skip 'the server has no ICU', 5 if !JoinServer::has_icu($node);
+	skip 'the server has no ICU', 6 if !JoinServer::has_icu($node);
 	sql(<<'SQL');
 CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
 CREATE TABLE words AS SELECT chr(65 + id / 2500 % 2 * 32) || k AS w FROM fact;
@@ -55,6 +55,9 @@ SQL
 SELECT count(*), sum(n) FROM (SELECT w, count(*) AS n FROM caseless_words GROUP BY w) p
 JOIN wanted b ON p.w = b.w COLLATE "C"
 SQL
+	is( sql(q{CREATE TABLE tagged AS SELECT w, w AS prefix, '{}'::jsonb AS tags FROM caseless_words;}
+			  . compare(q{SELECT count(*) FROM tagged LEFT JOIN wanted USING (w) WHERE tags ? 'a' AND tagged.w ^@ prefix})),
+		'(0)|none', 'a search that such a collation refuses is not made for rows that the query excludes');
 	like(sql(compare('SELECT * FROM caseless_words WHERE w <@ (SELECT bloom_agg(w) FROM wanted)')),
 		qr/^ERROR: .*collation/, q{the batch scan raises the operator's error for such a column});
 }
