@@ -51,8 +51,15 @@
 
 #if PG_VERSION_NUM >= 170000
 #include "storage/read_stream.h"
-#define BF_HAS_PREPARE_PAGESCAN
 #define BF_HAS_READ_STREAMS
+#define BF_HEAP_PREPARES_PINNED_PAGES true
+#define bf_prepare_heap_page(scan, block) heap_prepare_pagescan(scan)
+#define bf_test_for_old_snapshot(snapshot, relation, page) ((void) 0)
+#else
+#define BF_HEAP_PREPARES_PINNED_PAGES false
+#define bf_prepare_heap_page(scan, block) heapgetpage(scan, block)
+#define bf_test_for_old_snapshot(snapshot, relation, page)                     \
+	TestForOldSnapshot(snapshot, relation, page)
 #endif
 
 #if PG_VERSION_NUM >= 180000

@@ -34,8 +34,6 @@ bf_heap_leave_page(TableScanDesc scan)
 	heap->rs_cbuf = InvalidBuffer;
 }
 
-#ifndef BF_HAS_PREPARE_PAGESCAN
-
 /*
  * A tuple that was never deleted, and whose insertion is known to have
  * committed, is visible exactly when the last such one of its transaction was.
@@ -66,14 +64,14 @@ tuple_is_visible(HeapScanDesc heap, Page page, OffsetNumber offset,
 }
 
 /*
- * What servers from 17 on export under this name: the second half of
- * heapgetpage(), without the first half's look-up of the buffer.  Compare the
- * two at each minor release.  It does not serve serializable transactions.
+ * What heap_prepare_pagescan() does, or the second half of heapgetpage() before
+ * PostgreSQL 17, but for serializable transactions.  Compare them at each minor
+ * release.  The copy earns its place twice: heapgetpage() cannot be given a
+ * pinned buffer, and both check each tuple of a page that is not all-visible.
  */
 static void
-heap_prepare_pagescan(TableScanDesc scan)
+list_visible_tuples(HeapScanDesc heap)
 {
-	HeapScanDesc heap = (HeapScanDesc) scan;
 	Snapshot snapshot = heap->rs_base.rs_snapshot;
 	Page page = BufferGetPage(heap->rs_cbuf);
 	OffsetNumber *visible = heap->rs_vistuples;
@@ -83,7 +81,7 @@ heap_prepare_pagescan(TableScanDesc scan)
 
 	heap_page_prune_opt(heap->rs_base.rs_rd, heap->rs_cbuf);
 	LockBuffer(heap->rs_cbuf, BUFFER_LOCK_SHARE);
-	TestForOldSnapshot(snapshot, heap->rs_base.rs_rd, page);
+	bf_test_for_old_snapshot(snapshot, heap->rs_base.rs_rd, page);
 
 	/* On a standby the flag may be ahead of our snapshot. */
 	all_visible = PageIsAllVisible(page) && !snapshot->takenDuringRecovery;
@@ -99,17 +97,11 @@ heap_prepare_pagescan(TableScanDesc scan)
 	heap->rs_ntuples = (int) (visible - heap->rs_vistuples);
 }
 
-#endif
-
 /* Before 17, only heapgetpage() checks tuples for serializable conflicts. */
 bool
 bf_heap_takes_buffers(void)
 {
-#ifdef BF_HAS_PREPARE_PAGESCAN
-	return true;
-#else
-	return !IsolationIsSerializable();
-#endif
+	return BF_HEAP_PREPARES_PINNED_PAGES || !IsolationIsSerializable();
 }
 
 void
@@ -118,20 +110,16 @@ bf_heap_enter_page(TableScanDesc scan, BlockNumber block, Buffer buffer)
 	HeapScanDesc heap = (HeapScanDesc) scan;
 
 	Assert(BufferIsInvalid(heap->rs_cbuf));
-#ifndef BF_HAS_PREPARE_PAGESCAN
-	if (!bf_heap_takes_buffers())
-	{
-		Assert(BufferIsInvalid(buffer));
-		heapgetpage(scan, block);
-		return;
-	}
-#endif
-	heap->rs_cbuf = !BufferIsInvalid(buffer)
-						? buffer
-						: ReadBufferExtended(scan->rs_rd, MAIN_FORKNUM, block,
-											 RBM_NORMAL, heap->rs_strategy);
+	Assert(BufferIsInvalid(buffer) || bf_heap_takes_buffers());
+	if (BufferIsInvalid(buffer) && bf_heap_takes_buffers())
+		buffer = ReadBufferExtended(scan->rs_rd, MAIN_FORKNUM, block,
+									RBM_NORMAL, heap->rs_strategy);
+	heap->rs_cbuf = buffer;
 	heap->rs_cblock = block;
-	heap_prepare_pagescan(scan);
+	if (IsolationIsSerializable())
+		bf_prepare_heap_page(scan, block);
+	else
+		list_visible_tuples(heap);
 }
 
 void
