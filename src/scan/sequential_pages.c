@@ -164,8 +164,8 @@ sequential_turn(PageSupplier *supplier, ScanDirection direction, HeapPage *page)
 	bf_heap_take_page(pages->scan, page);
 	page->needs_recheck = false;
 
-	/* After a page that had to be read, the next is unlikely to be cached. */
-	pages->next_guess = BufferIsInvalid(buffer) || pages->cold.stream != NULL
+	/* Unless a stream reads ahead, one page that was not cached means more. */
+	pages->next_guess = BufferIsInvalid(buffer)
 							? InvalidBuffer
 							: bf_guess_buffer(&pages->guesser, pages->table,
 											  pages->block + 1, buffer);
