@@ -85,7 +85,7 @@ CREATE TABLE positive AS SELECT generate_series(1, 20000) AS k;
 CREATE TABLE zeros AS SELECT k, 0 AS zero FROM generate_series(1, 10) k;
 ANALYZE pairs, positive, zeros;
 \set singles 'SELECT s.k, z.k AS other FROM (SELECT k FROM pairs GROUP BY k HAVING count(*) < 2) s LEFT JOIN zeros z ON z.k = s.k AND %s JOIN positive p ON p.k = s.k'
-SELECT * FROM compare(format(:'singles', '1 / zero = 1'));
+SELECT answer FROM compare(format(:'singles', '1 / zero = 1'));
 SELECT answer, filtered <> 'none' FROM compare(format(:'singles', 'zero = 1'));
 
 CALL clean_up();
