@@ -30,6 +30,7 @@ bf_choose_jit_watchers(Survey *survey)
 	Cost largest = 0;
 	Cost watched = 0;
 	Cost rest;
+	List *watchers = NIL;
 	ListCell *cell;
 
 	if (survey->statement->jitFlags == PGJIT_NONE ||
@@ -39,8 +40,13 @@ bf_choose_jit_watchers(Survey *survey)
 		largest = Max(largest, removable_cost(lfirst(cell)));
 	foreach(cell, survey->scans)
 	{
-		if (removable_cost(lfirst(cell)) >= MIN_SHARE_OF_LARGEST * largest)
-			watched += removable_cost(lfirst(cell));
+		Cost cost = removable_cost(lfirst(cell));
+
+		if (cost >= MIN_SHARE_OF_LARGEST * largest)
+		{
+			watchers = lappend(watchers, lfirst(cell));
+			watched += cost;
+		}
 	}
 
 	/* What would be left if every row were removed may be reason enough. */
@@ -48,9 +54,8 @@ bf_choose_jit_watchers(Survey *survey)
 	if (watched == 0 || rest >= jit_above_cost)
 		return -1;
 
-	foreach(cell, survey->scans)
-		((ScanSite *) lfirst(cell))->watches_jit =
-			removable_cost(lfirst(cell)) >= MIN_SHARE_OF_LARGEST * largest;
+	foreach(cell, watchers)
+		((ScanSite *) lfirst(cell))->watches_jit = true;
 
 	/*
 	 * Whatever the costs say, compiling is not withheld from most of

@@ -38,8 +38,10 @@ should_batch_quals(const Survey *survey, ScanSite *site)
 	if ((plan->qual == NIL && recheck_quals == NIL) ||
 		!bf_scan_is_large(survey, site) || !site->reads_pages)
 		return false;
-	return (bf_has_user_filter(plan->qual) || bf_has_predicate(plan->qual) ||
-			bf_has_predicate(recheck_quals)) &&
+
+	/* If it is not automatic, it has come this far by its user's filter. */
+	return (!is_automatic || bf_has_user_filter(plan->qual) ||
+			bf_has_predicate(plan->qual) || bf_has_predicate(recheck_quals)) &&
 		   !bf_plan_is_volatile(plan);
 }
 

@@ -41,6 +41,12 @@ typedef struct Predicate
 	Column *column; /* of a truth test, with the truths that pass */
 	int truths;
 	Comparison *comparison;
+
+	/*
+	 * The column on which it can share a filter, or 0.  A filter waits for all
+	 * its operands, so a comparison whose operand may be late stays apart.
+	 */
+	AttrNumber shareable_column;
 } Predicate;
 
 typedef struct PredicateFilter
@@ -238,8 +244,9 @@ static const ScanFilterOps predicate_ops = {
 	.finish = predicate_finish,
 };
 
+/* Also adds each comparison in the tree to the list. */
 static Predicate *
-make_predicate(PredicateFilter *filter, Node *qual, RowLayout *layout,
+make_predicate(List **comparisons, Node *qual, RowLayout *layout,
 			   List *earlier_quals, ExprContext *expression_context)
 {
 	Predicate *predicate = palloc0(sizeof(Predicate));
@@ -258,8 +265,9 @@ make_predicate(PredicateFilter *filter, Node *qual, RowLayout *layout,
 		predicate->kind = PREDICATE_COMPARISON;
 		predicate->comparison =
 			bf_comparison(&shape, layout, earlier_quals, expression_context);
-		filter->comparisons =
-			lappend(filter->comparisons, predicate->comparison);
+		*comparisons = lappend(*comparisons, predicate->comparison);
+		if (bf_is_ready_operand(shape.other))
+			predicate->shareable_column = shape.column->varattno;
 	}
 	else
 	{
@@ -267,24 +275,10 @@ make_predicate(PredicateFilter *filter, Node *qual, RowLayout *layout,
 		foreach(cell, castNode(BoolExpr, qual)->args)
 			predicate->terms =
 				lappend(predicate->terms,
-						make_predicate(filter, lfirst(cell), layout,
+						make_predicate(comparisons, lfirst(cell), layout,
 									   earlier_quals, expression_context));
 	}
 	return predicate;
-}
-
-/*
- * The column on which the qual can share a filter, or 0.  A filter waits for
- * all its operands, so a qual whose operand may be late stays apart.
- */
-static AttrNumber
-shareable_column(Node *qual)
-{
-	ComparisonShape shape;
-
-	if (bf_match_comparison(qual, &shape) && bf_is_ready_operand(shape.other))
-		return shape.column->varattno;
-	return 0;
 }
 
 static PredicateFilter *
@@ -307,7 +301,10 @@ List *
 bf_add_predicate(List *filters, Node *qual, FilterRole role, RowLayout *layout,
 				 List *earlier_quals, ExprContext *expression_context)
 {
-	AttrNumber column = shareable_column(qual);
+	List *comparisons = NIL;
+	Predicate *predicate = make_predicate(&comparisons, qual, layout,
+										  earlier_quals, expression_context);
+	AttrNumber column = predicate->shareable_column;
 	PredicateFilter *filter =
 		column != 0 ? find_shared_filter(filters, role, column) : NULL;
 
@@ -322,8 +319,7 @@ bf_add_predicate(List *filters, Node *qual, FilterRole role, RowLayout *layout,
 		filters = lappend(filters, filter);
 	}
 	filter->base.quals = lappend(filter->base.quals, qual);
-	filter->root.terms = lappend(
-		filter->root.terms, make_predicate(filter, qual, layout, earlier_quals,
-										   expression_context));
+	filter->root.terms = lappend(filter->root.terms, predicate);
+	filter->comparisons = list_concat(filter->comparisons, comparisons);
 	return filters;
 }
