@@ -53,16 +53,13 @@ build_begin(CustomScanState *node, EState *estate, int eflags)
 	BuildState *build = (BuildState *) node;
 	List *expressions = ((CustomScan *) node->ss.ps.plan)->custom_exprs;
 	List *options = build_private(node, BUILD_OPTIONS);
-	int coded_keys = 0;
-	ListCell *cell;
+	uint32 coded_keys = bf_keys_in_masks(build_private(node, BUILD_MASKS));
 
 	bf_wrapper_begin(node, estate, eflags);
 	build->source.masks = build_private(node, BUILD_MASKS);
 	build->source.is_rescanned = list_nth_int(options, BUILD_IS_RESCANNED);
 	build->keeps_nulls = list_nth_int(options, BUILD_KEEPS_NULLS);
 	build->max_keys = list_nth_int(options, BUILD_MAX_KEYS);
-	foreach(cell, build->source.masks)
-		coded_keys |= lfirst_int(cell);
 
 	build->nkeys = list_length(expressions);
 	build->keys = palloc0(build->nkeys * sizeof(BuildKey));
@@ -99,9 +96,7 @@ bf_link_build(CustomScanState *node, HashJoinState *join, List **live_sources)
 											ALLOCSET_DEFAULT_SIZES);
 	source->coders = palloc(build->nkeys * sizeof(Coder));
 	for (int i = 0; i < build->nkeys; i++)
-		source->coders[i] =
-			bf_join_coder(list_nth_oid(plan->hashoperators, i),
-						  list_nth_oid(plan->hashcollations, i), BUILD_SIDE);
+		source->coders[i] = bf_join_coder(plan, i, BUILD_SIDE);
 }
 
 KeySource *

@@ -8,12 +8,13 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
-#include "utils/builtins.h"
+#include "fmgr.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
 #include "join/join_coder.h"
 #include "scan/operators.h"
+#include "type/key_atoms.h"
 
 typedef struct FunctionHasher
 {
@@ -54,7 +55,7 @@ hash_padded(KeyHasher *hasher, Datum value)
 
 	return bf_hash_bytes(
 		VARDATA_ANY(string),
-		bpchartruelen(VARDATA_ANY(string), (int) VARSIZE_ANY_EXHDR(string)));
+		bf_trimmed_length(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string)));
 }
 
 /* Estimates from measuring the server's hash functions. */
@@ -80,9 +81,11 @@ function_coder(Oid opno, Oid collation, Oid type, JoinSide side)
 }
 
 Coder
-bf_join_coder(Oid opno, Oid collation, JoinSide side)
+bf_join_coder(const HashJoin *join, int key, JoinSide side)
 {
 	static KeyHasher padded = {.hash = hash_padded};
+	Oid opno = list_nth_oid(join->hashoperators, key);
+	Oid collation = list_nth_oid(join->hashcollations, key);
 	Coder bytes = bf_stored_coder(BYTEAOID);
 	Oid types[2];
 

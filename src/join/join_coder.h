@@ -5,6 +5,8 @@
 #ifndef BF_JOIN_CODER_H
 #define BF_JOIN_CODER_H
 
+#include "nodes/plannodes.h"
+
 #include "scan/coder.h"
 
 typedef enum JoinSide
@@ -13,7 +15,7 @@ typedef enum JoinSide
 	BUILD_SIDE
 } JoinSide;
 
-/* For one side of a hash join's operator. */
-extern Coder bf_join_coder(Oid opno, Oid collation, JoinSide side);
+/* For one side of one of the join's hash keys, which count from 0. */
+extern Coder bf_join_coder(const HashJoin *join, int key, JoinSide side);
 
 #endif /* BF_JOIN_CODER_H */

@@ -5,11 +5,25 @@
 #ifndef BF_JOIN_PLAN_H
 #define BF_JOIN_PLAN_H
 
+#include "nodes/pg_list.h"
+
 /*
  * A key set covers some of its join's hash keys, given as a mask.  Keys past
  * the width of the mask are left to the join.
  */
 #define BF_MAX_JOIN_KEYS 30
+
+/* The mask of the keys that are in any of these masks. */
+static inline uint32
+bf_keys_in_masks(const List *masks)
+{
+	uint32 keys = 0;
+	ListCell *cell;
+
+	foreach(cell, masks)
+		keys |= lfirst_int(cell);
+	return keys;
+}
 
 /*
  * BloomBuild's custom_exprs are the hash keys, up to the last that a set uses.

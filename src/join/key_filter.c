@@ -119,9 +119,7 @@ bf_key_filter(BloomScanState *scan, List *hint, KeySource *source,
 		AttrNumber column = list_nth_int(hint, HINT_FIRST_COLUMN + i);
 
 		parts[i].column = bf_column(scan->layout, column);
-		parts[i].coder =
-			bf_join_coder(list_nth_oid(join->hashoperators, key),
-						  list_nth_oid(join->hashcollations, key), PROBE_SIDE);
+		parts[i].coder = bf_join_coder(join, key, PROBE_SIDE);
 
 		/* EXPLAIN needs only the column's name. */
 		keys->base.key = lappend(

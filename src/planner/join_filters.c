@@ -87,9 +87,7 @@ coding_cost(const HashJoin *join, uint32 mask)
 	{
 		int key = pg_rightmost_one_pos32(mask);
 		Node *expression = list_nth(join->hashkeys, key);
-		Coder coder =
-			bf_join_coder(list_nth_oid(join->hashoperators, key),
-						  list_nth_oid(join->hashcollations, key), PROBE_SIDE);
+		Coder coder = bf_join_coder(join, key, PROBE_SIDE);
 
 		cost += bf_code_cost(&coder, get_typavgwidth(exprType(expression),
 													 exprTypmod(expression)));
@@ -170,9 +168,7 @@ most_keys_worth_collecting(const JoinSite *site, List *consumers,
 	double coding = coding_cost(join, all_keys);
 	double key_cost = BF_COLLECT_COST + coding;
 	double cost = BF_KEY_SET_COST + nbuild_rows * key_cost;
-	double share_removed =
-		1 -
-		Min(join->join.plan.plan_rows / Max(outerPlan(join)->plan_rows, 1), 1);
+	double share_removed = 1 - bf_share_of_outer_rows(&join->join.plan);
 	double probing = probe_side_work(consumers, coding);
 	double testing = testing_cost(consumers, coding);
 	double work = probing + nbuild_rows * (BUILD_ROW_COST + coding) +

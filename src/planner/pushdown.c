@@ -90,16 +90,13 @@ row_cost_in_node(const Plan *plan)
 			   : BF_JOIN_COST;
 }
 
-/*
- * The share of a join's outer rows that go on.  For other inputs,
- * assume all.
- */
+/* The share of an input's rows that go on: all, but for a join's outer side. */
 static double
 share_handed_on(const Plan *plan, int varno)
 {
-	if (varno != OUTER_VAR || innerPlan(plan) == NULL)
-		return 1;
-	return Min(plan->plan_rows / Max(outerPlan(plan)->plan_rows, 1), 1);
+	return varno == OUTER_VAR && innerPlan(plan) != NULL
+			   ? bf_share_of_outer_rows(plan)
+			   : 1;
 }
 
 /* Renumbers the keys from a node's output to one of its inputs. */
@@ -280,15 +277,13 @@ descend_plan(Plan **link, void *context)
 		(above->is_looked_ahead && !bf_can_read_further(plan)) ||
 		(above->search->keys_may_change && replays_rows(plan)))
 		return false;
+	if (bf_is_filterable_scan(plan))
+	{
+		add_filter_target(link, above);
+		return false;
+	}
 	switch (nodeTag(plan))
 	{
-		case T_SeqScan:
-		case T_IndexScan:
-		case T_IndexOnlyScan:
-		case T_BitmapHeapScan:
-		case T_TidRangeScan:
-			add_filter_target(link, above);
-			break;
 		case T_HashJoin:
 		case T_MergeJoin:
 		case T_NestLoop:

@@ -155,16 +155,14 @@ rewrite_join(Survey *survey, const JoinSite *site)
 	Hash *hash = (Hash *) innerPlan(site->join);
 	List *keys = NIL;
 	List *parameters = NIL;
-	uint32 all_keys = 0;
+	uint32 all_keys = bf_keys_in_masks(site->masks);
 	List *options;
 	CustomScan *build;
-	ListCell *cell;
 
-	foreach(cell, site->masks)
-		all_keys |= lfirst_int(cell);
 	for (int i = 0; i <= pg_leftmost_one_pos32(all_keys); i++)
 	{
-		cell = list_nth_cell(hash->hashkeys, i);
+		ListCell *cell = list_nth_cell(hash->hashkeys, i);
+
 		keys = lappend(keys, lfirst(cell));
 		parameters = lappend_int(
 			parameters,

@@ -46,31 +46,20 @@ note_site(Surveyor *surveyor, Plan **link)
 {
 	Survey *survey = &surveyor->survey;
 
-	switch (nodeTag(*link))
+	if (bf_is_filterable_scan(*link))
 	{
-		case T_SeqScan:
-		case T_IndexScan:
-		case T_IndexOnlyScan:
-		case T_BitmapHeapScan:
-		case T_TidRangeScan:
-		{
-			ScanSite *site = palloc(sizeof(ScanSite));
+		ScanSite *site = palloc(sizeof(ScanSite));
 
-			*site = (ScanSite){.link = link, .placement = surveyor->placement};
-			survey->scans = lappend(survey->scans, site);
-			break;
-		}
-		case T_HashJoin:
-		{
-			JoinSite *site = palloc(sizeof(JoinSite));
+		*site = (ScanSite){.link = link, .placement = surveyor->placement};
+		survey->scans = lappend(survey->scans, site);
+	}
+	else if (IsA(*link, HashJoin))
+	{
+		JoinSite *site = palloc(sizeof(JoinSite));
 
-			*site = (JoinSite){.join = (HashJoin *) *link,
-							   .placement = surveyor->placement};
-			survey->joins = lappend(survey->joins, site);
-			break;
-		}
-		default:
-			break;
+		*site = (JoinSite){.join = (HashJoin *) *link,
+						   .placement = surveyor->placement};
+		survey->joins = lappend(survey->joins, site);
 	}
 }
 

@@ -18,6 +18,7 @@
 #include "scan/costs.h"
 #include "scan/operators.h"
 #include "type/hasher.h"
+#include "type/key_atoms.h"
 
 #define INTEGER_COST 1
 #define SEARCH_COST 3
@@ -140,9 +141,9 @@ string_element(Datum value, ComparisonMethod method)
 	Element element = {value, VARSIZE_ANY_EXHDR(DatumGetPointer(value)),
 					   VARDATA_ANY(DatumGetPointer(value))};
 
-	while (method == COMPARE_PADDED && element.number > 0 &&
-		   element.bytes[element.number - 1] == ' ')
-		element.number--;
+	if (method == COMPARE_PADDED)
+		element.number =
+			(int64) bf_trimmed_length(element.bytes, element.number);
 	return element;
 }
 

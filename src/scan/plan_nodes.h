@@ -14,14 +14,6 @@ bf_plan_is(const Plan *plan, const CustomScanMethods *methods)
 		   ((const CustomScan *) plan)->methods == methods;
 }
 
-/* Does the node take in all of its input before it emits a row? */
-static inline bool
-bf_reads_all_first(const Plan *plan)
-{
-	return IsA(plan, Sort) || IsA(plan, Hash) ||
-		   (IsA(plan, Agg) && ((const Agg *) plan)->aggstrategy != AGG_SORTED);
-}
-
 /* The expression without the casts around it that change no bytes. */
 static inline Node *
 bf_strip_relabel(Node *expression)

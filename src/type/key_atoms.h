@@ -7,6 +7,15 @@
 
 extern uint64 bf_hash_numeric(Datum value);
 
+/* As bpchartruelen(), but inline, because it runs for each row. */
+static inline size_t
+bf_trimmed_length(const char *string, size_t length)
+{
+	while (length > 0 && string[length - 1] == ' ')
+		length--;
+	return length;
+}
+
 /*
  * Hashes the string's UTF-8 form.  If it has none, sets *has_failed, or raises
  * an error if that is NULL.

@@ -86,9 +86,7 @@ hash_float8(KeyHasher *hasher, Datum value)
 static uint64
 hash_trimmed(KeyHasher *hasher, const char *string, size_t length)
 {
-	while (length > 0 && string[length - 1] == ' ')
-		length--;
-	return bf_hash_string(string, length,
+	return bf_hash_string(string, bf_trimmed_length(string, length),
 						  hasher->is_lenient ? &hasher->has_failed : NULL);
 }
 
