@@ -70,15 +70,9 @@ SELECT * FROM compare(:'lossy');
 SELECT * FROM compare(:'exact');
 
 -- The statistics count the rows that the server's scan would have fetched.
-CREATE FUNCTION fetched(query text, filters bool) RETURNS int8 LANGUAGE plpgsql AS $$
-DECLARE
-	before int8 := pg_stat_get_xact_tuples_fetched('events'::regclass);
-BEGIN
-	PERFORM outcome(query, filters, filters, false);
-	RETURN pg_stat_get_xact_tuples_fetched('events'::regclass) - before;
-END $$;
-SELECT fetched(query, true), fetched(query, false)
-FROM unnest(ARRAY[:'exact', 'SELECT id FROM events JOIN dim USING (k) WHERE weekday = 3 LIMIT 5']) query;
+SELECT growth(counter, query, true), growth(counter, query, false)
+FROM format($$pg_stat_get_xact_tuples_fetched('events'::regclass)$$) counter,
+	 unnest(ARRAY[:'exact', 'SELECT id FROM events JOIN dim USING (k) WHERE weekday = 3 LIMIT 5']) query;
 
 -- In parallel, and with a Gather that is run again.
 CALL go_parallel();

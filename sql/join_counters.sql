@@ -8,17 +8,6 @@ VACUUM fact, dim;
 SELECT count(*) FROM fact;
 SELECT count(*) FROM fact;
 
--- How much an expression's value grows while a query runs.
-CREATE FUNCTION growth(counter text, query text, filters bool) RETURNS int8 LANGUAGE plpgsql AS $$
-DECLARE
-	before int8;
-	after int8;
-BEGIN
-	EXECUTE 'SELECT ' || counter INTO before;
-	PERFORM outcome(query, filters, filters, false);
-	EXECUTE 'SELECT ' || counter INTO after;
-	RETURN coalesce(after, 0) - coalesce(before, 0);
-END $$;
 \set join 'SELECT id FROM fact JOIN dim USING (k)'
 
 -- Rows read, by a whole scan, by one that stops early, and by one that restarts.

@@ -83,6 +83,18 @@ CREATE FUNCTION filtered_scans(query text) RETURNS text LANGUAGE sql AS $$
 		  WHERE n ->> 'Custom Plan Provider' = 'BloomScan' AND n ? 'Bloom Key') scans
 $$;
 
+-- How much an expression's value grows while a query runs.
+CREATE FUNCTION growth(counter text, query text, filters bool) RETURNS int8 LANGUAGE plpgsql AS $$
+DECLARE
+	before int8;
+	after int8;
+BEGIN
+	EXECUTE 'SELECT ' || counter INTO before;
+	PERFORM outcome(query, filters, filters, false);
+	EXECUTE 'SELECT ' || counter INTO after;
+	RETURN coalesce(after, 0) - coalesce(before, 0);
+END $$;
+
 -- The rows that a query's batched quals removed, or NULL if it has none.
 CREATE FUNCTION removed_in_batches(query text) RETURNS int8 LANGUAGE sql AS $$
 	SELECT sum((q -> 'Removed')::int8)
