@@ -8,7 +8,8 @@ so that drift falls on all alike.  A ratio is one of medians.
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -46,7 +47,7 @@ class Query:
         start = time.perf_counter()
         cursor = connection.execute(self.sql)
         seconds = time.perf_counter() - start
-        return Sample(seconds, cursor.fetchall())
+        return Sample(seconds, cursor.fetchall() if cursor.description else ())
 
     def analyze(self, server: Server, options: str) -> list[Any]:
         return [row[0] for row in server.session(self.session).execute(
@@ -58,6 +59,40 @@ class Query:
 
     def plan(self, server: Server) -> Any:
         return self.analyze(server, "FORMAT JSON")[0][0]["Plan"]
+
+
+@dataclass(frozen=True)
+class Script:
+    """Statements in one transaction, of which one is timed.
+
+    That is the first, not counting a PREPARE.  Those that follow read what it
+    wrote and clean up, and their rows count among the script's.
+    """
+
+    sql: str
+    session: Session
+
+    @contextmanager
+    def around(self, server: Server) -> Iterator[tuple[Query, list[object]]]:
+        """Gives the timed statement, and a list that gets the others' rows."""
+        statements = [Query(sql, self.session)
+                      for sql in self.sql.split(";\n")]
+        rows: list[object] = []
+        with server.session(self.session).transaction():
+            while statements[0].sql.startswith("PREPARE"):
+                statements.pop(0).run(server)
+            yield statements.pop(0), rows
+            for statement in statements:
+                rows += statement.run(server).rows
+
+    def run(self, server: Server) -> Sample:
+        with self.around(server) as (timed, rows):
+            sample = timed.run(server)
+        return Sample(sample.seconds, [*sample.rows, *rows])
+
+    def explain(self, server: Server) -> str:
+        with self.around(server) as (timed, _):
+            return timed.explain(server)
 
 
 @dataclass(frozen=True)
@@ -105,6 +140,9 @@ class Case:
     peers: Mapping[str, Variant] = field(default_factory=dict)
     # Whether the subject must return the baseline's rows, in any order.
     same_rows: bool = False
+    # Sessions that begin a transaction together for each round, so that now()
+    # selects the same rows in all of them.
+    same_clock: Sequence[Session] = ()
     # Further columns, gathered after the timed rounds.
     details: Details | None = None
 
@@ -145,7 +183,11 @@ def measure(server: Server, case: Case, pace: Pace,
     order = list(case.variants)
 
     def one_round() -> dict[str, Sample]:
-        taken = {name: case.variants[name].run(server) for name in order}
+        connections = [server.session(session) for session in case.same_clock]
+        with ExitStack() as transactions:
+            for connection in connections:
+                transactions.enter_context(connection.transaction())
+            taken = {name: case.variants[name].run(server) for name in order}
         order.reverse()
         if case.same_rows and (Counter(taken["subject"].rows)
                                != Counter(taken["baseline"].rows)):

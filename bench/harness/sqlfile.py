@@ -4,6 +4,8 @@ import re
 
 from . import BENCH
 
+SETTING = re.compile(r"^SET (\S+) = '?(\S+?)'?;\n", re.M)
+
 
 def path(name: str) -> str:
     return str(BENCH / "sql" / f"{name}.sql")
@@ -30,3 +32,8 @@ def templates(name: str) -> dict[str, str]:
 def queries(name: str, /, **variables: object) -> dict[str, str]:
     return {title: fill(sql, **variables)
             for title, sql in templates(name).items()}
+
+
+def split_settings(text: str) -> tuple[str, tuple[str, ...]]:
+    """A query without its SET lines, and those as settings of a session."""
+    return SETTING.sub("", text), tuple(map("=".join, SETTING.findall(text)))

@@ -7,7 +7,6 @@ need the library, so their baseline is enable_batch_scan = off.  The JIT group
 means little on a server that was built without JIT.
 """
 
-import re
 from collections.abc import Iterator
 
 from harness import sqlfile
@@ -17,15 +16,14 @@ from harness.measure import Case, Pace, Query, speedup
 from harness.server import SERIAL, Session
 
 GROUPS = ("order", "stored", "jit", "build", "quals", "short")
-SETTING = re.compile(r"^SET (\S+) = (\S+);\n", re.M)
 
 
 def cases(bench: Bench, group: str) -> Iterator[Case]:
     data = Dataset(f"adverse_{group}", sqlfile.script(
         f"adverse_{group}_data", million=bench.scaled(1_000_000)))
     for name, text in sqlfile.templates(f"adverse_{group}").items():
-        sql = SETTING.sub("", text)
-        settings = (*SERIAL, *map("=".join, SETTING.findall(text)))
+        sql, own_settings = sqlfile.split_settings(text)
+        settings = (*SERIAL, *own_settings)
         baseline = (
             Session(data.schema, True,
                     (*settings, "bloomfilter.enable_batch_scan=off"))
