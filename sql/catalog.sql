@@ -1,9 +1,11 @@
 -- Every SQL object has its labels and its comment.
 
+-- The view's row type is left out: it is a member only from PostgreSQL 17 on.
 CREATE TEMP VIEW members AS
 SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name
 FROM pg_depend
-WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'bloomfilter');
+WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'bloomfilter')
+  AND (classid, objid) <> ('pg_type'::regclass, 'bloom_join_stats'::regtype);
 CREATE TEMP VIEW functions AS
 SELECT p.*, p.oid::regprocedure::text AS name FROM pg_proc p JOIN members ON (classid, objid) = (p.tableoid, p.oid);
 
@@ -11,7 +13,7 @@ SELECT p.*, p.oid::regprocedure::text AS name FROM pg_proc p JOIN members ON (cl
 SELECT name AS lacks_a_comment FROM members
 WHERE obj_description(objid, classid::regclass::name) IS NULL AND name NOT LIKE 'type %[]';
 
--- Only the estimator reads statistics, and only the switch changes anything.
+-- Only the estimator, the switch and the join statistics depend on any state.
 -- Nothing is written in SQL, where names would depend on the search path.
 SELECT name AS exception, provolatile, proparallel, proleakproof, prosecdef
 FROM functions

@@ -16,6 +16,7 @@
 
 #if PG_VERSION_NUM >= 150000
 #define BF_ANY_PORTAL_REWINDS false
+#define BF_HAS_SHMEM_REQUEST_HOOK
 #else
 /* Even a NO SCROLL cursor can be taken back to its start. */
 #define BF_ANY_PORTAL_REWINDS true

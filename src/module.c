@@ -13,6 +13,7 @@
 #include "compat.h"
 #include "filter/kernels.h"
 #include "join/link.h"
+#include "join/statistics.h"
 #include "planner/planner.h"
 #include "settings.h"
 
@@ -76,4 +77,5 @@ _PG_init(void)
 	bf_install_activation();
 	bf_install_planner_hook();
 	bf_install_executor_hook();
+	bf_install_statistics();
 }

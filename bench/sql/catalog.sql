@@ -1,7 +1,8 @@
 -- name: untimed
 -- The extension's operators, and its functions that SQL can call, on which no
 -- temporary view depends.  An operator or an aggregate stands for the functions
--- behind it, and a cast is known by its function.
+-- behind it, and a cast is known by its function.  The volatile functions
+-- administer join filters, and are not worth timing.
 WITH used AS (
     SELECT refclassid AS classid, refobjid AS objid
     FROM pg_depend
@@ -16,7 +17,7 @@ FROM (SELECT classid, objid
         AND classid IN ('pg_proc'::regclass, 'pg_operator'::regclass)
       EXCEPT
       SELECT 'pg_proc'::regclass, oid
-      FROM pg_proc WHERE 'internal'::regtype = ANY (proargtypes)
+      FROM pg_proc WHERE 'internal'::regtype = ANY (proargtypes) OR provolatile = 'v'
       EXCEPT
       SELECT classid, objid FROM used
       EXCEPT
