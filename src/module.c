@@ -26,6 +26,9 @@ PGDLLEXPORT void _PG_init(void); /* NOLINT: fmgr.h declares it from 16 on */
 
 bool bf_enable_join_filters;
 bool bf_enable_batch_scan = true;
+bool bf_enable_key_scans = true;
+bool bf_enable_gates = true;
+bool bf_explain_decisions;
 int bf_min_probe_rows = DEFAULT_MIN_PROBE_ROWS;
 int bf_last_mechanism = MECHANISM_DEFERRED_JIT;
 static bool enable_simd = true;
@@ -57,6 +60,19 @@ _PG_init(void)
 							 "Applies filters to a heap page at a time.", NULL,
 							 &bf_enable_batch_scan, true, PGC_USERSET,
 							 GUC_EXPLAIN, NULL, NULL, NULL);
+	DefineCustomBoolVariable(
+		"bloomfilter.enable_key_scans",
+		"Reads a small table a second time, to filter the other side of its join.",
+		NULL, &bf_enable_key_scans, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL,
+		NULL);
+	DefineCustomBoolVariable(
+		"bloomfilter.enable_gates",
+		"Skips the repeated look-ups that could find nothing.", NULL,
+		&bf_enable_gates, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
+	DefineCustomBoolVariable(
+		"bloomfilter.explain_decisions",
+		"Reports the filters that each join gets, or why it gets none.", NULL,
+		&bf_explain_decisions, false, PGC_USERSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable(
 		"bloomfilter.min_probe_rows",
 		"Sets the estimated size below which a scan gets no filter.",

@@ -7,7 +7,17 @@
 
 extern bool bf_enable_join_filters;
 extern bool bf_enable_batch_scan;
+extern bool bf_enable_key_scans;
+extern bool bf_enable_gates;
+extern bool bf_explain_decisions;
 extern int bf_min_probe_rows;
+
+/* Are filters to be added and built wherever they are legal? */
+static inline bool
+bf_is_forced(void)
+{
+	return bf_min_probe_rows == 0;
+}
 
 /* What the page path does, in an order in which each builds on those before. */
 typedef enum Mechanism

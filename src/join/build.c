@@ -12,11 +12,11 @@
 #include "utils/memutils.h"
 
 #include "join/build.h"
+#include "join/hash_source.h"
 #include "join/join_coder.h"
 #include "join/join_plan.h"
 #include "scan/explain.h"
 #include "scan/plan_nodes.h"
-#include "scan/scan_node.h"
 #include "scan/wrapper.h"
 
 typedef struct BuildKey
@@ -33,7 +33,7 @@ typedef struct BuildKey
 typedef struct BuildState
 {
 	CustomScanState node;
-	KeySource source;
+	HashSource source;
 	int nkeys;
 	BuildKey *keys;
 	bool has_expressions;
@@ -57,7 +57,8 @@ build_begin(CustomScanState *node, EState *estate, int eflags)
 
 	bf_wrapper_begin(node, estate, eflags);
 	build->source.masks = build_private(node, BUILD_MASKS);
-	build->source.is_rescanned = list_nth_int(options, BUILD_IS_RESCANNED);
+	build->source.base.ops = &bf_hash_source_ops;
+	build->source.base.equalities = build_private(node, BUILD_EQUALITIES);
 	build->keeps_nulls = list_nth_int(options, BUILD_KEEPS_NULLS);
 	build->max_keys = list_nth_int(options, BUILD_MAX_KEYS);
 
@@ -86,8 +87,7 @@ void
 bf_link_build(CustomScanState *node, HashJoinState *join, List **live_sources)
 {
 	BuildState *build = (BuildState *) node;
-	KeySource *source = &build->source;
-	HashJoin *plan = (HashJoin *) join->js.ps.plan;
+	HashSource *source = &build->source;
 
 	Assert(source->join == NULL && source->phase == SOURCE_IDLE);
 	source->join = join;
@@ -96,13 +96,20 @@ bf_link_build(CustomScanState *node, HashJoinState *join, List **live_sources)
 											ALLOCSET_DEFAULT_SIZES);
 	source->coders = palloc(build->nkeys * sizeof(Coder));
 	for (int i = 0; i < build->nkeys; i++)
-		source->coders[i] = bf_join_coder(plan, i, BUILD_SIDE);
+		source->coders[i] =
+			bf_join_coder(list_nth(source->base.equalities, i), SOURCE_SIDE);
+}
+
+static HashSource *
+source_of(CustomScanState *node)
+{
+	return &((BuildState *) node)->source;
 }
 
 KeySource *
 bf_build_source(CustomScanState *node)
 {
-	return &((BuildState *) node)->source;
+	return &source_of(node)->base;
 }
 
 /*
@@ -156,7 +163,7 @@ code_of_keys(const BuildState *build, uint32 mask)
 static inline void
 take_build_row(BuildState *build, TupleTableSlot *slot)
 {
-	KeySource *source = &build->source;
+	HashSource *source = &build->source;
 	bool is_collecting = source->phase == SOURCE_COLLECTING;
 	ExprContext *row = build->node.ss.ps.ps_ExprContext;
 	MemoryContext caller;
@@ -180,7 +187,7 @@ static TupleTableSlot *
 build_next(CustomScanState *node)
 {
 	BuildState *build = (BuildState *) node;
-	KeySource *source = &build->source;
+	HashSource *source = &build->source;
 	TupleTableSlot *slot;
 
 	if (unlikely(source->phase == SOURCE_IDLE))
@@ -196,7 +203,7 @@ build_next(CustomScanState *node)
 		return NULL;
 	}
 	if (source->phase == SOURCE_COLLECTING &&
-		unlikely(++source->nrows > build->max_keys))
+		unlikely(++source->base.nrows > build->max_keys))
 		bf_abandon_source(source);
 	if (source->phase == SOURCE_COLLECTING || build->has_expressions)
 		take_build_row(build, slot);
@@ -207,7 +214,7 @@ build_next(CustomScanState *node)
 static void
 build_rescan(CustomScanState *node)
 {
-	bf_build_source(node)->phase = SOURCE_IDLE;
+	source_of(node)->phase = SOURCE_IDLE;
 	bf_wrapper_rescan(node);
 }
 
@@ -220,8 +227,8 @@ build_estimate_dsm(CustomScanState *node, ParallelContext *context)
 static void
 build_attach_dsm(CustomScanState *node, shm_toc *toc, void *memory)
 {
-	bf_build_source(node)->shared = memory;
-	bf_build_source(node)->phase = SOURCE_IDLE;
+	source_of(node)->shared = memory;
+	source_of(node)->phase = SOURCE_IDLE;
 }
 
 static void
@@ -245,7 +252,7 @@ build_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
 static void
 build_shutdown(CustomScanState *node)
 {
-	bf_build_source(node)->shared = NULL;
+	source_of(node)->shared = NULL;
 }
 
 static void
@@ -256,15 +263,9 @@ build_explain(CustomScanState *node, List *ancestors, ExplainState *es)
 	ListCell *cell;
 
 	foreach(cell, build_private(node, BUILD_MASKS))
-	{
-		List *parts = NIL;
-
-		for (uint32 mask = lfirst_int(cell); mask != 0; mask &= mask - 1)
-			parts = lappend(parts, list_nth(plan->custom_exprs,
-											pg_rightmost_one_pos32(mask)));
-		keys = lappend(keys,
-					   bf_deparse_key(parts, &plan->scan.plan, ancestors, es));
-	}
+		keys = lappend(keys, bf_deparse_key(bf_select_keys(plan->custom_exprs,
+														   lfirst_int(cell)),
+											&plan->scan.plan, ancestors, es));
 	ExplainPropertyList("Bloom Key", keys, es);
 }
 
@@ -285,12 +286,7 @@ static const CustomExecMethods build_exec_methods = {
 static Node *
 create_build_state(CustomScan *plan)
 {
-	BuildState *build = palloc0(sizeof(BuildState));
-
-	NodeSetTag(build, T_CustomScanState);
-	build->node.methods = &build_exec_methods;
-	bf_nstates_created++;
-	return (Node *) build;
+	return bf_make_state(sizeof(BuildState), &build_exec_methods);
 }
 
 const CustomScanMethods bf_build_methods = {"BloomBuild", create_build_state};

@@ -1,17 +1,43 @@
 /*
  * join_plan.h
  *	  What the planner writes into a plan about its join filters.
+ *
+ * A plan is copied, and sent to workers as text.  So each record here is a
+ * list, and an enum names its fields.  Nodes are named by plan_node_id.
  */
 #ifndef BF_JOIN_PLAN_H
 #define BF_JOIN_PLAN_H
 
 #include "nodes/pg_list.h"
+#include "port/pg_bitutils.h"
 
 /*
- * A key set covers some of its join's hash keys, given as a mask.  Keys past
- * the width of the mask are left to the join.
+ * How one key is compared, as a list of OIDs.  The operator is strict, and has
+ * the consumer's value on its left and the source's on its right.
+ */
+enum EqualityField
+{
+	EQUALITY_OPERATOR,
+	EQUALITY_COLLATION
+};
+
+/*
+ * A key set covers some of its source's keys, given as a mask.  Keys past the
+ * width of the mask are left to the join.
  */
 #define BF_MAX_JOIN_KEYS 30
+
+/* Of a list with an item for each key, the items that the mask picks. */
+static inline List *
+bf_select_keys(const List *by_key, uint32 mask)
+{
+	List *selected = NIL;
+
+	for (; mask != 0; mask &= mask - 1)
+		selected =
+			lappend(selected, list_nth(by_key, pg_rightmost_one_pos32(mask)));
+	return selected;
+}
 
 /* The mask of the keys that are in any of these masks. */
 static inline uint32
@@ -27,10 +53,12 @@ bf_keys_in_masks(const List *masks)
 
 /*
  * BloomBuild's custom_exprs are the hash keys, up to the last that a set uses.
- * Its custom_private is a list of these integer lists.
+ * Its custom_private is a list of these.
  */
 enum BuildPrivate
 {
+	BUILD_EQUALITIES,
+
 	/* The mask of each key set. */
 	BUILD_MASKS,
 
@@ -46,24 +74,113 @@ enum BuildPrivate
 
 enum BuildOption
 {
-	/* Whether the join may be run more than once. */
-	BUILD_IS_RESCANNED,
-
-	/* Whether it keeps the build rows that have a NULL key, to emit them. */
+	/* Whether the join keeps the build rows that have a NULL key, to emit them.
+	 */
 	BUILD_KEEPS_NULLS,
 
 	/* With more build rows than this, a process gives up collecting. */
 	BUILD_MAX_KEYS
 };
 
-/* BloomScan's SCAN_HINTS has one such integer list for each key set it uses. */
+/* A key scan, whose set is the union of its tables' keys. */
+enum KeyScanField
+{
+	KEY_SCAN_EQUALITIES,
+	KEY_SCAN_TABLES /* TableField lists */
+};
+
+/* Its expressions read the table's columns, and none of them can fail. */
+enum TableField
+{
+	TABLE_OPTIONS,
+	TABLE_KEYS,
+	TABLE_QUALS,
+	TABLE_CHAINS /* ChainField lists */
+};
+
+enum TableOption
+{
+	TABLE_RANGE_INDEX,
+	TABLE_IS_READ_WHOLE /* by the query itself */
+};
+
+/* Only rows whose CHAIN_KEYS are in another key scan's set can match. */
+enum ChainField
+{
+	CHAIN_KEYS,
+	CHAIN_KEY_SCAN
+};
+
+/* BloomGate's custom_private. */
+enum GatePrivate
+{
+	GATE_OPTIONS,
+	GATE_EQUALITIES,
+
+	/* What a run looks for: from parameters, or the nested loop's outer row. */
+	GATE_KEYS,
+
+	/* Without a key scan, the keys of the child's rows; otherwise NIL. */
+	GATE_CHILD_KEYS
+};
+
+enum GateOption
+{
+	/* -1 if the child gives the same rows on each run. */
+	GATE_KEY_SCAN_ID,
+
+	/*
+	 * With a key scan, a sequential scan whose progress is that of the
+	 * look-ups, or -1.  Without one, the nested loop.
+	 */
+	GATE_DRIVER_ID,
+
+	/* Without a key scan: what coding one of the child's keys costs. */
+	GATE_CHILD_KEY_COST,
+
+	/* The rest are there only with a key scan. */
+	GATE_NPROCESSES, /* that share the driver's rows */
+	GATE_USES_INDEX,
+	GATE_IS_LOOSE /* the key scan leaves out some of the child's conditions */
+};
+
+/* BloomScan's SCAN_HINTS has one such list for each key set that it uses. */
 enum HintField
 {
-	HINT_BUILD_ID, /* the plan_node_id of the BloomBuild */
-	HINT_KEY_MASK,
-	HINT_ROW_COST, /* of a row from the scan, until the join has dropped it */
-	HINT_FIRST_COLUMN /* then the scan's column for each key in the mask */
+	HINT_OPTIONS,
+
+	/* For each key in the mask, an expression over the scan's columns. */
+	HINT_KEYS,
+
+	/*
+	 * Lists of hash joins.  The filter waits until all those of any one list
+	 * have a table with rows.  Until then a join may want just one row from
+	 * below, and dropping rows would make the plan read further to find it.
+	 */
+	HINT_AWAITS
 };
+
+enum HintOption
+{
+	HINT_SOURCE_ID, /* a BloomBuild or a BloomKeyScan */
+	HINT_KEY_MASK,
+	HINT_ROW_COST,	/* of a row from the scan, until the join has dropped it */
+	HINT_SURE_ROWS, /* that the scan is expected to return once it has begun */
+	HINT_FLAGS
+};
+
+enum HintFlag
+{
+	HINT_IS_LATE_ONLY = 1, /* as in ScanFilter */
+	HINT_IS_REPEATED = 2,  /* so the scan's end is not final */
+	HINT_FOLLOWS_GATE = 4  /* only the gate may decide to run the key scan */
+};
+
+static inline int
+bf_hint_option(const List *hint, enum HintOption option)
+{
+	return list_nth_int(list_nth(hint, HINT_OPTIONS), option);
+}
 
 /* What collecting a key costs, apart from coding it.  See scan/costs.h. */
 #define BF_COLLECT_COST 4

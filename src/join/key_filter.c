@@ -4,16 +4,12 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
-#include "nodes/makefuncs.h"
-#include "port/pg_bitutils.h"
-
 #include "join/hash_join.h"
 #include "join/join_coder.h"
 #include "join/join_plan.h"
 #include "join/key_filter.h"
+#include "join/statistics.h"
 #include "scan/costs.h"
-#include "scan/key_test.h"
 #include "settings.h"
 
 #define BITMAP_LOOKUP_COST 1
@@ -24,38 +20,74 @@ typedef struct KeyFilter
 	ScanFilter base;
 	KeyTest test;
 	KeySource *source;
-	int set_index;
-	FilterRoute route;
+	const FilterChain *chain;
+	List *awaits;
+	uint32 mask;
+	int flags;
 	int row_cost;
+
+	/* The source has been told of the work on so many of the scan's rows. */
+	uint64 nrows_staked;
+	double sure_stake; /* of which it has not been told */
+
 	bool is_consumer;  /* among the source's nconsumers */
 	bool is_enabled;   /* a cached plan outlives a change of the setting */
 	const KeySet *set; /* as of the last prepare() */
 } KeyFilter;
 
 static bool
+all_have_rows(List *joins)
+{
+	ListCell *cell;
+
+	foreach(cell, joins)
+	{
+		if (!bf_join_has_table(lfirst(cell)) ||
+			bf_join_table_rows(lfirst(cell)) == 0)
+			return false;
+	}
+	return true;
+}
+
+static bool
+wait_is_over(const KeyFilter *keys)
+{
+	ListCell *cell;
+
+	foreach(cell, keys->awaits)
+	{
+		if (all_have_rows(lfirst(cell)))
+			return true;
+	}
+	return false;
+}
+
+/* The work since the last call that a set could have spared. */
+static double
+take_stake(KeyFilter *keys)
+{
+	uint64 nrows = keys->chain->npassed_in_all;
+	double stake = keys->sure_stake +
+				   (double) (nrows - keys->nrows_staked) * keys->row_cost;
+
+	keys->sure_stake = 0;
+	keys->nrows_staked = nrows;
+	return keys->flags & HINT_FOLLOWS_GATE ? 0 : stake;
+}
+
+static bool
 key_filter_prepare(ScanFilter *filter, Batch *batch, OffsetNumber next_row)
 {
 	KeyFilter *keys = (KeyFilter *) filter;
-	ListCell *cell;
+	KeySource *source = keys->source;
 
-	if (!keys->is_enabled)
+	if (!keys->is_enabled || !wait_is_over(keys))
 		return false;
-	foreach(cell, keys->route.joins_to_await)
-	{
-		if (!bf_join_has_table(lfirst(cell)))
-			return false;
-	}
-	keys->set = bf_source_set(keys->source, keys->set_index);
+	keys->set = source->ops->get_set(source, keys->mask, take_stake(keys));
 	filter->row_saving =
 		keys->row_cost +
-		(keys->source->nrows > BF_LARGE_TABLE_ROWS ? BF_LARGE_TABLE_COST : 0);
+		(source->nrows > BF_LARGE_TABLE_ROWS ? BF_LARGE_TABLE_COST : 0);
 	return keys->set != NULL;
-}
-
-static int
-key_filter_look_up(const void *set, uint64 *codes, int ncodes, uint16 *hits)
-{
-	return bf_key_set_look_up(set, codes, ncodes, hits);
 }
 
 static int
@@ -67,6 +99,8 @@ key_filter_test(ScanFilter *filter, Batch *batch, OffsetNumber *rows, int nrows)
 	int nkept = bf_test_keys(&keys->test, keys->set, batch, rows, nrows);
 
 	bf_count_set(filter, is_bitmap ? FORM_BITMAP : FORM_BLOOM, header->size);
+	bf_count_statistic(STAT_ROWS_CHECKED, nrows);
+	bf_count_statistic(STAT_ROWS_REMOVED, nrows - nkept);
 	batch->test_cost +=
 		(int64) nrows * (is_bitmap ? BITMAP_LOOKUP_COST : BLOOM_LOOKUP_COST);
 	keys->source->balance += (nrows - nkept) * filter->row_saving;
@@ -78,65 +112,51 @@ key_filter_finish(ScanFilter *filter)
 {
 	KeyFilter *keys = (KeyFilter *) filter;
 
-	if (!keys->is_consumer || keys->route.is_repeated)
+	if (!keys->is_consumer || (keys->flags & HINT_IS_REPEATED))
 		return;
 	keys->is_consumer = false;
-	bf_leave_source(keys->source);
+	Assert(keys->source->nconsumers > 0);
+	if (--keys->source->nconsumers == 0)
+		keys->source->ops->release(keys->source);
+}
+
+static char *
+key_filter_describe(ScanFilter *filter)
+{
+	KeySource *source = ((KeyFilter *) filter)->source;
+
+	return source->ops->describe != NULL ? source->ops->describe(source) : NULL;
 }
 
 static const ScanFilterOps key_filter_ops = {
 	.prepare = key_filter_prepare,
 	.test = key_filter_test,
 	.finish = key_filter_finish,
+	.describe_key_scan = key_filter_describe,
 };
 
-static int
-index_of_mask(const KeySource *source, int mask)
-{
-	int index = 0;
-
-	while (list_nth_int(source->masks, index) != mask)
-		index++;
-	return index;
-}
-
 ScanFilter *
-bf_key_filter(BloomScanState *scan, List *hint, KeySource *source,
-			  const FilterRoute *route)
+bf_key_filter(BloomScanState *scan, List *hint, KeySource *source, List *awaits)
 {
 	KeyFilter *keys = palloc0(sizeof(KeyFilter));
-	HashJoin *join = (HashJoin *) source->join->js.ps.plan;
-	Index scanrelid = ((Scan *) scan->node.ss.ps.plan)->scanrelid;
-	uint32 mask = list_nth_int(hint, HINT_KEY_MASK);
-	int nparts = list_length(hint) - HINT_FIRST_COLUMN;
-	KeyPart *parts = palloc0(nparts * sizeof(KeyPart));
 
-	Assert(nparts > 0 && nparts == pg_popcount32(mask));
-	keys->set_index = index_of_mask(source, (int) mask);
-	for (int i = 0; i < nparts; i++, mask &= mask - 1)
-	{
-		int key = pg_rightmost_one_pos32(mask);
-		AttrNumber column = list_nth_int(hint, HINT_FIRST_COLUMN + i);
-
-		parts[i].column = bf_column(scan->layout, column);
-		parts[i].coder = bf_join_coder(join, key, PROBE_SIDE);
-
-		/* EXPLAIN needs only the column's name. */
-		keys->base.key = lappend(
-			keys->base.key, makeVar(scanrelid != 0 ? scanrelid : OUTER_VAR,
-									column, UNKNOWNOID, -1, InvalidOid, 0));
-	}
+	keys->source = source;
+	keys->chain = &scan->chain;
+	keys->awaits = awaits;
+	keys->mask = bf_hint_option(hint, HINT_KEY_MASK);
+	keys->flags = bf_hint_option(hint, HINT_FLAGS);
+	keys->row_cost = bf_hint_option(hint, HINT_ROW_COST);
+	keys->sure_stake =
+		(double) bf_hint_option(hint, HINT_SURE_ROWS) * keys->row_cost;
+	keys->is_enabled = keys->is_consumer = bf_enable_join_filters;
+	source->nconsumers += keys->is_consumer;
 
 	keys->base.ops = &key_filter_ops;
 	keys->base.role = ROLE_HINT;
-	keys->test = (KeyTest){.nparts = nparts,
-						   .parts = parts,
-						   .is_row = nparts > 1,
-						   .look_up = key_filter_look_up};
-	keys->source = source;
-	keys->route = *route;
-	keys->row_cost = list_nth_int(hint, HINT_ROW_COST);
-	keys->is_enabled = keys->is_consumer = bf_enable_join_filters;
-	source->nconsumers += keys->is_consumer;
+	keys->base.key = list_nth(hint, HINT_KEYS);
+	keys->base.is_late_only = (keys->flags & HINT_IS_LATE_ONLY) != 0;
+	keys->test = bf_join_key_test(
+		bf_select_keys(source->equalities, keys->mask), keys->base.key,
+		CONSUMER_SIDE, scan->layout, scan->node.ss.ps.ps_ExprContext);
 	return &keys->base;
 }

@@ -1,115 +1,193 @@
 /*
  * link.c
- *	  Connects each BloomScan to the joins above it.
+ *	  Connects our nodes to one another, and to the joins that they watch.
  *
- * A node cannot find its parents, so this is done from the top once the
- * executor has started, in the leader and in each worker.  The second tree that
- * EvalPlanQual builds does not come this way, and so filters nothing.
+ * A plan names nodes by their numbers, and a node cannot find another.  So this
+ * is done from the top once the executor has started, in the leader and in each
+ * worker.  The second tree that EvalPlanQual builds does not come this way, and
+ * so filters nothing.
  */
 #include "postgres.h"
 
 #include "executor/executor.h"
 #include "nodes/nodeFuncs.h"
 
-#include "compat.h"
 #include "join/build.h"
+#include "join/gate.h"
 #include "join/join_plan.h"
 #include "join/key_filter.h"
+#include "join/key_scan.h"
 #include "join/link.h"
+#include "scan/explain.h"
 #include "scan/plan_nodes.h"
 #include "scan/scan_node.h"
-
-typedef struct Linker
-{
-	PlanState *root;
-	List *ancestors;	 /* of the current node, the nearest last */
-	Bitmapset *linked;	 /* a subplan can be reached from several nodes */
-	List **live_sources; /* see KeySource */
-} Linker;
+#include "scan/wrapper.h"
+#include "settings.h"
 
 static ExecutorStart_hook_type next_executor_start;
 
-/* The BloomBuild under a node's Hash, or NULL. */
-static CustomScanState *
-build_of_join(PlanState *node)
+/* "nodes" lists this process's PlanStates by plan_node_id, with gaps of NULL.
+ */
+static PlanState *
+find_node(const List *nodes, int id)
 {
-	PlanState *build =
-		IsA(node, HashJoinState) ? outerPlanState(innerPlanState(node)) : NULL;
-
-	return build != NULL && bf_plan_is(build->plan, &bf_build_methods)
-			   ? (CustomScanState *) build
-			   : NULL;
-}
-
-/* Notes a node that the scan's rows pass through, coming from this child. */
-static void
-extend_route(FilterRoute *route, PlanState *node, PlanState *child)
-{
-	route->is_repeated |=
-		IsA(node, NestLoopState) && child == innerPlanState(node);
-	if (IsA(node, HashJoinState) && child == outerPlanState(node))
-	{
-		JoinType type = ((JoinState *) node)->jointype;
-
-		if (type == JOIN_INNER || bf_is_semi_join(type))
-			route->joins_to_await = lappend(route->joins_to_await, node);
-	}
-}
-
-/* Climbs from the scan to the hint's join, and makes the filter. */
-static ScanFilter *
-follow_hint(BloomScanState *scan, List *hint, List *ancestors)
-{
-	PlanState *child = &scan->node.ss.ps;
-	FilterRoute route = {NIL};
-
-	for (int i = list_length(ancestors) - 1; i >= 0; i--)
-	{
-		PlanState *node = list_nth(ancestors, i);
-		CustomScanState *build = build_of_join(node);
-
-		if (build != NULL && build->ss.ps.plan->plan_node_id ==
-								 list_nth_int(hint, HINT_BUILD_ID))
-		{
-			Assert(child == outerPlanState(node));
-			return bf_key_filter(scan, hint, bf_build_source(build), &route);
-		}
-		extend_route(&route, node, child);
-		child = node;
-	}
-	elog(ERROR, "could not find the join of a BloomScan");
-}
-
-static void
-link_scan(BloomScanState *scan, const Linker *linker)
-{
-	ListCell *cell;
-
-	scan->jit.root = linker->root;
-	foreach(cell,
-			list_nth(((CustomScan *) scan->node.ss.ps.plan)->custom_private,
-					 SCAN_HINTS))
-		bf_scan_add_filter(scan,
-						   follow_hint(scan, lfirst(cell), linker->ancestors));
+	return id >= 0 && id < list_length(nodes) ? list_nth(nodes, id) : NULL;
 }
 
 static bool
-link_node(PlanState *node, Linker *linker)
+list_nodes(PlanState *node, List **nodes)
 {
-	if (bms_is_member(node->plan->plan_node_id, linker->linked))
+	int id = node->plan->plan_node_id;
+
+	/* A subplan can be reached from several nodes. */
+	if (find_node(*nodes, id) != NULL)
 		return false;
-	linker->linked = bms_add_member(linker->linked, node->plan->plan_node_id);
+	while (list_length(*nodes) <= id)
+		*nodes = lappend(*nodes, NULL);
+	lfirst(list_nth_cell(*nodes, id)) = node;
+	return planstate_tree_walker(node, list_nodes, nodes);
+}
 
-	if (build_of_join(node) != NULL)
-		bf_link_build(build_of_join(node), (HashJoinState *) node,
-					  linker->live_sources);
-	if (bf_plan_is(node->plan, &bf_scan_methods))
-		link_scan((BloomScanState *) node, linker);
+static KeySource *
+find_source(const List *nodes, int id)
+{
+	CustomScanState *node = (CustomScanState *) find_node(nodes, id);
 
-	linker->ancestors = lappend(linker->ancestors, node);
-	planstate_tree_walker(node, link_node, linker);
-	linker->ancestors = list_delete_last(linker->ancestors);
-	return false;
+	if (node == NULL)
+		elog(ERROR, "could not find the source of a join filter");
+	return bf_plan_is(node->ss.ps.plan, &bf_build_methods)
+			   ? bf_build_source(node)
+			   : bf_key_scan_source(node);
+}
+
+/* A worker has none of the joins above its Gather, and need not await them. */
+static List *
+find_awaited_joins(const List *nodes, List *awaits)
+{
+	List *choices = NIL;
+	ListCell *choice;
+	ListCell *id;
+
+	foreach(choice, awaits)
+	{
+		List *joins = NIL;
+
+		foreach(id, (List *) lfirst(choice))
+		{
+			if (find_node(nodes, lfirst_int(id)) != NULL)
+				joins = lappend(joins, find_node(nodes, lfirst_int(id)));
+		}
+		choices = lappend(choices, joins);
+	}
+	return choices;
+}
+
+static List *
+private_of(const PlanState *node)
+{
+	return ((CustomScan *) node->plan)->custom_private;
+}
+
+static void
+link_scan(BloomScanState *scan, const List *nodes)
+{
+	ListCell *cell;
+
+	foreach(cell, (List *) list_nth(private_of(&scan->node.ss.ps), SCAN_HINTS))
+	{
+		List *hint = lfirst(cell);
+
+		bf_scan_add_filter(
+			scan, bf_key_filter(
+					  scan, hint,
+					  find_source(nodes, bf_hint_option(hint, HINT_SOURCE_ID)),
+					  find_awaited_joins(nodes, list_nth(hint, HINT_AWAITS))));
+	}
+}
+
+static void
+link_gate(PlanState *gate, const List *nodes)
+{
+	List *options = list_nth(private_of(gate), GATE_OPTIONS);
+	int key_scan_id = list_nth_int(options, GATE_KEY_SCAN_ID);
+	PlanState *driver = find_node(nodes, list_nth_int(options, GATE_DRIVER_ID));
+
+	if (key_scan_id >= 0)
+		bf_link_gate((CustomScanState *) gate,
+					 bf_lookup_keeper(private_of(gate),
+									  find_source(nodes, key_scan_id),
+									  (ScanState *) driver),
+					 NULL);
+	else
+		bf_link_gate((CustomScanState *) gate,
+					 bf_replay_keeper(private_of(gate), gate->state),
+					 driver->ps_ExprContext);
+}
+
+static void
+link_partitions(PlanState **children, int nchildren)
+{
+	List *scans = NIL;
+
+	for (int i = 0; i < nchildren; i++)
+	{
+		if (bf_plan_is(children[i]->plan, &bf_scan_methods))
+			scans = lappend(scans, children[i]);
+	}
+	bf_explain_together(scans);
+}
+
+/* Links what is above a node, and what is beneath it, to the node. */
+static void
+link_node(PlanState *node, const List *nodes, PlanState *root,
+		  List **live_sources)
+{
+	if (IsA(node, HashJoinState) &&
+		bf_plan_is(outerPlan(innerPlan(node->plan)), &bf_build_methods))
+		bf_link_build((CustomScanState *) outerPlanState(innerPlanState(node)),
+					  (HashJoinState *) node, live_sources);
+	else if (bf_plan_is(node->plan, &bf_gate_methods) && bf_enable_join_filters)
+		link_gate(node, nodes);
+	else if (bf_plan_is(node->plan, &bf_scan_methods))
+	{
+		((BloomScanState *) node)->jit.root = root;
+		link_scan((BloomScanState *) node, nodes);
+	}
+}
+
+static void
+link_query(QueryDesc *query)
+{
+	List **live_sources = palloc0(sizeof(List *));
+	List *nodes = NIL;
+	ListCell *cell;
+
+	list_nodes(query->planstate, &nodes);
+	foreach(cell, query->estate->es_subplanstates)
+	{
+		PlanState *subplan = lfirst(cell);
+
+		if (subplan != NULL && bf_plan_is(subplan->plan, &bf_key_scan_methods))
+			list_nodes(subplan, &nodes);
+	}
+	foreach(cell, nodes)
+	{
+		if (lfirst(cell) != NULL)
+			link_node(lfirst(cell), nodes, query->planstate, live_sources);
+	}
+
+	/* Only now do the scans have their filters. */
+	foreach(cell, nodes)
+	{
+		PlanState *node = lfirst(cell);
+
+		if (node != NULL && IsA(node, AppendState))
+			link_partitions(((AppendState *) node)->appendplans,
+							((AppendState *) node)->as_nplans);
+		else if (node != NULL && IsA(node, MergeAppendState))
+			link_partitions(((MergeAppendState *) node)->mergeplans,
+							((MergeAppendState *) node)->ms_nplans);
+	}
 }
 
 static void
@@ -124,10 +202,8 @@ start_and_link(QueryDesc *query, int eflags)
 	{
 		MemoryContext caller =
 			MemoryContextSwitchTo(query->estate->es_query_cxt);
-		Linker linker = {.root = query->planstate,
-						 .live_sources = palloc0(sizeof(List *))};
 
-		link_node(query->planstate, &linker);
+		link_query(query);
 		MemoryContextSwitchTo(caller);
 	}
 }
@@ -136,6 +212,8 @@ void
 bf_install_executor_hook(void)
 {
 	RegisterCustomScanMethods(&bf_build_methods);
+	RegisterCustomScanMethods(&bf_gate_methods);
+	RegisterCustomScanMethods(&bf_key_scan_methods);
 	RegisterCustomScanMethods(&bf_scan_methods);
 	next_executor_start = ExecutorStart_hook;
 	ExecutorStart_hook = start_and_link;

@@ -1,6 +1,6 @@
 /*
  * link.h
- *	  Connects each BloomScan to the joins above it.
+ *	  Connects our nodes to one another, and to the joins that they watch.
  */
 #ifndef BF_LINK_H
 #define BF_LINK_H

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "planner/expressions.h"
+#include "planner/keys.h"
 
 List *
 bf_node_expressions(Plan *plan)
@@ -82,5 +83,31 @@ bf_node_expressions(Plan *plan)
 			return all;
 		default:
 			return NIL;
+	}
+}
+
+List *
+bf_scan_conditions(const Scan *scan)
+{
+	List *quals = scan->plan.qual;
+	const IndexOnlyScan *index_only = (const IndexOnlyScan *) scan;
+
+	switch (nodeTag(scan))
+	{
+		case T_IndexScan:
+			return list_concat_copy(((const IndexScan *) scan)->indexqualorig,
+									quals);
+		case T_IndexOnlyScan:
+			return (List *) bf_expand_columns(
+				(Node *) list_concat_copy(index_only->indexqual, quals),
+				index_only->indextlist);
+		case T_BitmapHeapScan:
+			return list_concat_copy(
+				((const BitmapHeapScan *) scan)->bitmapqualorig, quals);
+		case T_TidRangeScan:
+			return list_concat_copy(
+				((const TidRangeScan *) scan)->tidrangequals, quals);
+		default:
+			return quals;
 	}
 }

@@ -8,7 +8,7 @@
 #ifndef BF_FAILURES_H
 #define BF_FAILURES_H
 
-#include "nodes/plannodes.h"
+#include "planner/plan_tree.h"
 
 extern bool bf_expression_may_fail(Node *expression);
 
@@ -20,9 +20,10 @@ extern bool bf_plan_may_fail(Plan *plan);
 
 /*
  * Is it harmless to ask this node for rows that the query would not have?  That
- * is so if nothing can fail, and if the rows come from a sort or a hash table
- * that is filled anyway, and not from a scan that might run to its end.
+ * is so if it is certain to be drained.  Otherwise nothing may be able to fail,
+ * and the rows must come from a sort or a hash table that is filled anyway, or
+ * from a scan that is likely to be drained.
  */
-extern bool bf_can_read_further(Plan *plan);
+extern bool bf_can_read_further(Plan *plan, Drain drain);
 
 #endif /* BF_FAILURES_H */

@@ -14,6 +14,8 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
+#include "join/join_coder.h"
+#include "join/join_plan.h"
 #include "planner/hashable.h"
 
 static bool function_hashes_any_value(Oid function, Oid type);
@@ -70,13 +72,37 @@ function_hashes_any_value(Oid function, Oid type)
 }
 
 bool
-bf_hashes_any_value(Oid opno, Oid type, Oid collation)
+bf_codes_any_values(List *equality, Oid consumer_type, Oid source_type)
 {
-	Oid function;
+	Oid left;
+	Oid right;
 
 	/* A conflict of collations is reported only when a value is hashed. */
-	if (type_is_collatable(type) && !OidIsValid(collation))
+	if (type_is_collatable(consumer_type) &&
+		!OidIsValid(list_nth_oid(equality, EQUALITY_COLLATION)))
 		return false;
-	return get_op_hash_functions(opno, &function, NULL) &&
-		   function_hashes_any_value(function, type);
+	return bf_has_own_coder(equality) ||
+		   (get_op_hash_functions(list_nth_oid(equality, EQUALITY_OPERATOR),
+								  &left, &right) &&
+			function_hashes_any_value(left, consumer_type) &&
+			function_hashes_any_value(right, source_type));
+}
+
+bool
+bf_workers_can_code(List *equalities)
+{
+	ListCell *cell;
+
+	foreach(cell, equalities)
+	{
+		Oid left;
+		Oid right;
+
+		if (get_op_hash_functions(list_nth_oid(lfirst(cell), EQUALITY_OPERATOR),
+								  &left, &right) &&
+			(func_parallel(left) != PROPARALLEL_SAFE ||
+			 func_parallel(right) != PROPARALLEL_SAFE))
+			return false;
+	}
+	return true;
 }

@@ -5,7 +5,16 @@
 #ifndef BF_HASHABLE_H
 #define BF_HASHABLE_H
 
-/* Is it safe to hash probe-side values that might never reach the join? */
-extern bool bf_hashes_any_value(Oid opno, Oid type, Oid collation);
+#include "nodes/pg_list.h"
+
+/*
+ * Is it safe to code values of these types that might never reach the join? The
+ * equality is as in join/join_plan.h.
+ */
+extern bool bf_codes_any_values(List *equality, Oid consumer_type,
+								Oid source_type);
+
+/* For a list of such equalities. */
+extern bool bf_workers_can_code(List *equalities);
 
 #endif /* BF_HASHABLE_H */

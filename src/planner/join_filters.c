@@ -1,285 +1,326 @@
 /*
  * join_filters.c
- *	  Decides which hash joins collect their keys, and for which scans.
+ *	  Gives each side of each join the best filter that it can have.
  *
- * A filter that removes nothing soon stops looking, but by then its keys have
- * been collected.  So the question here is whether collecting can be repaid.
- * Costs are in the unit of scan/costs.h.
+ * A hash join's build is the cheapest source, and the most exact.  A key scan
+ * serves the scans that no build can.  A nested loop's inner side gets a gate.
  */
 #include "postgres.h"
 
-#include <limits.h>
-#include <math.h>
-
-#include "nodes/nodeFuncs.h"
-#include "optimizer/cost.h"
-#include "parser/parsetree.h"
-#include "port/pg_bitutils.h"
-#include "utils/lsyscache.h"
-
-#include "compat.h"
-#include "join/join_coder.h"
+#include "join/join_plan.h"
+#include "planner/builds.h"
+#include "planner/ctes.h"
+#include "planner/gates.h"
 #include "planner/join_filters.h"
-#include "planner/plan_tree.h"
-#include "planner/pushdown.h"
 #include "planner/volatility.h"
-#include "scan/costs.h"
 #include "settings.h"
 
-/*
- * Estimates of how many rows match are often far off.  So keys are collected
- * whatever they say, if that adds no more than this share to the join's work.
+/* Planning a key scan is not worth it for less than so many small scans. */
+#define MIN_SCANS_FOR_KEY_SCAN 10
+
+/* One side of a join, while its filters are chosen. */
+typedef struct Side
+{
+	JoinSite *site;
+	int side;
+	Outcome *outcome;
+	JoinKeys keys;
+} Side;
+
+static void
+note_obstacle(const Side *side, const char *obstacle)
+{
+	if (side->outcome->obstacle == NULL)
+		side->outcome->obstacle = obstacle;
+}
+
+static bool
+join_is_volatile(const Side *side)
+{
+	Plan *join = side->site->join;
+
+	/* A nested loop runs its own conditions on rows that do not match, too. */
+	bool is_volatile = IsA(join, NestLoop)
+						   ? bf_plan_is_volatile(join)
+						   : bf_plan_is_volatile(outerPlan(join)) ||
+								 bf_plan_is_volatile(innerPlan(join));
+
+	if (is_volatile)
+		note_obstacle(side, BF_VOLATILE_OBSTACLE);
+	return is_volatile;
+}
+
+/* A quick test, which spares most small queries the search. */
+static bool
+has_large_scan(const Survey *survey, const Outcome *outcome)
+{
+	for (int i = outcome->first_scan; i < outcome->end_scan; i++)
+	{
+		ScanSite *scan = list_nth(survey->scans, i);
+
+		if (IsA(*scan->link, CteScan) || bf_scan_is_large(survey, scan))
+			return true;
+	}
+	return false;
+}
+
+static bool
+could_repay_key_scan(const Side *side)
+{
+	Plan *input = *bf_link_to_side(side->site->join, side->side);
+	double share_read =
+		bf_reads_all_first(input) ? 1 : side->site->placement.share_read;
+
+	if (!bf_enable_key_scans)
+		note_obstacle(side, "bloomfilter.enable_key_scans is off");
+	else if (input->total_cost * share_read <
+			 MIN_SCANS_FOR_KEY_SCAN * bf_least_costly_scan())
+		note_obstacle(side, "too few of its rows are expected to be read");
+	else
+		return true;
+	return false;
+}
+
+/* Copies of the consumers that can use a key scan's set of exactly these keys.
  */
-#define AFFORDABLE_SHARE 0.03
-
-/* Otherwise the expected gain must be so many times the cost. */
-#define GAIN_MARGIN 2
-
-/* Planning and starting even the smallest join costs this much. */
-#define STATEMENT_COST 100000
-
-/* Reading a build row's key, hashing it and storing the row. */
-#define BUILD_ROW_COST (BF_ROW_COST + BF_STORE_COST)
-
-/* Testing a key that is ready: reading its column, and one look-up. */
-#define TEST_COST 3
-
-/* Returns a HintField list, whose mask is 0 if the scan can read no key. */
 static List *
-make_hint(const ScanSite *site, const FilterTarget *target, int build_id)
+consumers_of_keys(List *consumers, uint32 mask)
 {
-	List *columns = NIL;
-	int mask = 0;
-
-	for (int key = 0; key < BF_MAX_JOIN_KEYS; key++)
-	{
-		AttrNumber column = target->columns[key];
-
-		/*
-		 * The page path reads the table's columns, and not the scan's
-		 * output.
-		 */
-		if (column != 0 && site->reads_pages)
-		{
-			Var *var = bf_as_column(
-				(Node *) get_tle_by_resno((*site->link)->targetlist, column)
-					->expr);
-
-			column = var != NULL ? var->varattno : 0;
-		}
-		if (column != 0)
-		{
-			mask |= 1 << key;
-			columns = lappend_int(columns, column);
-		}
-	}
-	return list_concat(list_make3_int(build_id, mask, target->row_cost),
-					   columns);
-}
-
-/* Of coding the keys in the mask, for one row. */
-static double
-coding_cost(const HashJoin *join, uint32 mask)
-{
-	double cost = 0;
-
-	for (; mask != 0; mask &= mask - 1)
-	{
-		int key = pg_rightmost_one_pos32(mask);
-		Node *expression = list_nth(join->hashkeys, key);
-		Coder coder = bf_join_coder(join, key, PROBE_SIDE);
-
-		cost += bf_code_cost(&coder, get_typavgwidth(exprType(expression),
-													 exprTypmod(expression)));
-	}
-	return cost;
-}
-
-/* A scan that could use a join's keys. */
-typedef struct Consumer
-{
-	ScanSite *site;
-	List *hint;
-} Consumer;
-
-/* A parallel-aware node's estimate is for each process. */
-static double
-rows_in_all_processes(const Plan *plan)
-{
-	return plan->plan_rows *
-		   (plan->parallel_aware ? max_parallel_workers_per_gather + 1 : 1);
-}
-
-/*
- * The work on the consumers' rows that a filter spares if it removes
- * them all.
- */
-static double
-probe_side_work(List *consumers, double coding)
-{
-	double work = 0;
+	List *result = NIL;
 	ListCell *cell;
 
 	foreach(cell, consumers)
 	{
-		const Consumer *consumer = lfirst(cell);
-		const ScanSite *scan = consumer->site;
-		double nreturned = Min(rows_in_all_processes(*scan->link), scan->nrows);
+		Consumer consumer = *(Consumer *) lfirst(cell);
 
-		work += scan->placement.share_read *
-				(scan->nrows * BF_ROW_COST +
-				 nreturned *
-					 (coding + list_nth_int(consumer->hint, HINT_ROW_COST)));
-	}
-	return work;
-}
-
-/* A scan puts the filter ahead of its quals or after them, as is cheaper. */
-static double
-testing_cost(List *consumers, double coding)
-{
-	double cost = 0;
-	ListCell *cell;
-
-	foreach(cell, consumers)
-	{
-		const ScanSite *scan = ((Consumer *) lfirst(cell))->site;
-		double early = scan->nrows * (TEST_COST + coding);
-		double late =
-			rows_in_all_processes(*scan->link) * (BF_SINGLE_ROW_COST + coding);
-
-		cost += scan->placement.share_read *
-				(scan->reads_pages ? Min(early, late) : late);
-	}
-	return cost;
-}
-
-/*
- * Returns 0 if collecting is not expected to pay.  Otherwise returns the number
- * of keys past which it could not, even if no row were to match.
- */
-static double
-most_keys_worth_collecting(const JoinSite *site, List *consumers,
-						   uint32 all_keys)
-{
-	HashJoin *join = site->join;
-	Hash *hash = (Hash *) innerPlan(join);
-	double nbuild_rows = Max(hash->rows_total, hash->plan.plan_rows);
-	double coding = coding_cost(join, all_keys);
-	double key_cost = BF_COLLECT_COST + coding;
-	double cost = BF_KEY_SET_COST + nbuild_rows * key_cost;
-	double share_removed = 1 - bf_share_of_outer_rows(&join->join.plan);
-	double probing = probe_side_work(consumers, coding);
-	double testing = testing_cost(consumers, coding);
-	double work = probing + nbuild_rows * (BUILD_ROW_COST + coding) +
-				  (site->placement.is_rescanned ? 0 : STATEMENT_COST);
-
-	if (cost > AFFORDABLE_SHARE * work &&
-		share_removed * probing - testing < GAIN_MARGIN * cost)
-		return 0;
-	return Max((probing - testing) / key_cost, nbuild_rows) / GAIN_MARGIN +
-		   nbuild_rows;
-}
-
-/*
- * Will the join fetch a probe row before it builds, to skip the build if there
- * is none?  That fetch fills any sort or hash table on the probe side.
- */
-static bool
-fetches_before_building(const HashJoin *join)
-{
-	return !join->join.plan.parallel_aware &&
-		   !bf_is_right_join(join->join.jointype) &&
-		   outerPlan(join)->startup_cost < innerPlan(join)->total_cost;
-}
-
-static bool
-target_can_gain(const HashJoin *join, const FilterTarget *target,
-				const ScanSite *scan)
-{
-	if (target->is_read_ahead && fetches_before_building(join))
-		return false;
-
-	/* Testing a single row costs as much as probing a small hash table does. */
-	return scan->reads_pages || target->row_cost > 1.5 * BF_SINGLE_ROW_COST ||
-		   rows_in_all_processes(innerPlan(join)) > BF_LARGE_TABLE_ROWS;
-}
-
-static List *
-find_consumers(const Survey *survey, const JoinSite *site,
-			   ScanSite **scans_by_id)
-{
-	bool keys_may_change = site->placement.is_rescanned ||
-						   (site->placement.may_rewind &&
-							bf_plan_is_mutable(innerPlan(site->join)));
-	List *consumers = NIL;
-	ListCell *cell;
-
-	foreach(cell, bf_find_filter_targets(site->join, keys_may_change))
-	{
-		FilterTarget *target = lfirst(cell);
-		ScanSite *scan = scans_by_id[(*target->link)->plan_node_id];
-		Consumer consumer = {scan, NIL};
-
-		Assert(scan != NULL && scan->link == target->link);
-		if (!bf_scan_is_large(survey, scan) ||
-			(bf_min_probe_rows > 0 &&
-			 !target_can_gain(site->join, target, scan)))
+		if ((consumer.mask & mask) != mask || consumer.route->needs_build)
 			continue;
-		consumer.hint = make_hint(scan, target, survey->next_id);
-		if (list_nth_int(consumer.hint, HINT_KEY_MASK) != 0)
-			consumers = lappend(consumers, memcpy(palloc(sizeof(Consumer)),
-												  &consumer, sizeof(Consumer)));
+		consumer.mask = mask;
+		result = lappend(result, memcpy(palloc(sizeof(Consumer)), &consumer,
+										sizeof(Consumer)));
 	}
-	return consumers;
+	return result;
 }
 
 static void
-choose_for_join(Survey *survey, JoinSite *site, ScanSite **scans_by_id)
+choose_key_scan(Survey *survey, const Side *side, const Origin *origin,
+				uint32 mask, List *consumers)
 {
-	List *consumers = find_consumers(survey, site, scans_by_id);
-	uint32 all_keys = 0;
+	Prospect prospect = bf_prospect(consumers, side->keys.equalities);
+	KeyScanDraft draft = bf_draft_key_scan(
+		bf_select_keys(side->keys.equalities, mask), consumers, prospect);
+
+	bf_draft_origin(survey, &draft, origin, mask);
+	if (bf_key_scan_pays(survey, &draft, consumers, prospect,
+						 bf_share_kept(&draft, side->site->join, side->side)))
+	{
+		bf_use_key_scan(consumers, bf_add_key_scan(survey, &draft), 0);
+		side->outcome->sources |= FILTERED_BY_KEY_SCAN;
+	}
+	else
+		note_obstacle(
+			side,
+			draft.is_impossible
+				? "parallel workers cannot read the other side's keys"
+				: "reading the other side's keys would cost more than it saves");
+}
+
+static void
+choose_key_scans(Survey *survey, const Side *side, List *consumers)
+{
+	Plan *source =
+		*bf_link_to_side(side->site->join, bf_other_side(side->side));
+	List *origins = bf_find_origins(survey, source, side->keys.source);
+	ListCell *origin;
+	ListCell *cell;
+
+	foreach(origin, origins)
+	{
+		List *masks = NIL;
+
+		/* Each consumer gets the set of all the keys that it shares with it. */
+		foreach(cell, consumers)
+			masks = list_append_unique_int(
+				masks, (int) (((Consumer *) lfirst(cell))->mask &
+							  ((Origin *) lfirst(origin))->mask));
+		foreach(cell, masks)
+		{
+			List *users = consumers_of_keys(consumers, lfirst_int(cell));
+
+			if (lfirst_int(cell) != 0 && users != NIL)
+				choose_key_scan(survey, side, lfirst(origin), lfirst_int(cell),
+								users);
+		}
+	}
+	note_obstacle(side,
+				  origins == NIL
+					  ? "the other side's keys cannot be read from a table"
+					  : "an expression could fail on part of a group");
+}
+
+/* Returns the consumers that are left without a build. */
+static List *
+choose_build(Survey *survey, const Side *side, List *consumers)
+{
+	List *served = NIL;
+	List *rest = NIL;
 	ListCell *cell;
 
 	foreach(cell, consumers)
-		all_keys |=
-			list_nth_int(((Consumer *) lfirst(cell))->hint, HINT_KEY_MASK);
+	{
+		if (bf_build_can_serve(side->site, lfirst(cell)))
+			served = lappend(served, lfirst(cell));
+		else
+			rest = lappend(rest, lfirst(cell));
+	}
+	if (served == NIL)
+		return rest;
+	if (bf_choose_build(survey, side->site, served, side->keys.equalities))
+		side->outcome->sources |= FILTERED_BY_BUILD;
+	else
+		note_obstacle(side,
+					  "collecting the keys would cost more than it saves");
+	return rest;
+}
+
+/*
+ * The outer side shares the set of the gate on the inner side.  It has the key
+ * scan run only if that pays by the estimates, and otherwise waits for the
+ * gate.
+ */
+static void
+follow_gate(Survey *survey, const Side *side, const LookupGate *gate,
+			List *consumers)
+{
+	Prospect prospect;
+	bool pays;
+
+	consumers =
+		consumers_of_keys(consumers, bf_mask_of_keys(side->keys.consumer));
+	for (int i = list_length(consumers) - 1; i >= 0; i--)
+	{
+		if (((Consumer *) list_nth(consumers, i))->route->crosses_gather)
+			consumers = list_delete_nth_cell(consumers, i);
+	}
 	if (consumers == NIL)
 		return;
-	site->max_keys =
-		bf_min_probe_rows == 0
-			? INT_MAX
-			: (int) Min(
-				  ceil(most_keys_worth_collecting(site, consumers, all_keys)),
-				  INT_MAX);
-	if (site->max_keys == 0 || bf_plan_is_volatile(outerPlan(site->join)) ||
-		bf_plan_is_volatile(innerPlan(site->join)))
-		return;
+	prospect = bf_prospect(consumers, side->keys.equalities);
+	pays =
+		bf_enable_key_scans &&
+		bf_key_scan_pays(survey, &gate->draft, consumers, prospect,
+						 Max(gate->draft.nrows_kept / Max(gate->draft.nrows, 1),
+							 bf_share_of_rows(side->site->join, OUTER_VAR)));
+	bf_use_key_scan(consumers, gate->key_scan_id, pays ? 0 : HINT_FOLLOWS_GATE);
+	side->outcome->sources |= FILTERED_WITH_GATE;
+}
 
-	site->build_id = survey->next_id++;
-	foreach(cell, consumers)
+/* Fills in the side's keys, and returns the gate that they are those of, if
+ * any. */
+static const LookupGate *
+find_keys(Side *side)
+{
+	const JoinSite *site = side->site;
+	const LookupGate *gate = side->side == OUTER_VAR && site->lookup != NULL
+								 ? site->lookup->gate
+								 : NULL;
+
+	if (gate != NULL)
+		side->keys =
+			(JoinKeys){gate->draft.equalities,
+					   bf_outer_keys_of_gate(gate, (NestLoop *) site->join)};
+	if (side->keys.consumer != NIL)
+		return gate;
+	side->keys = bf_join_keys(site->join, side->side);
+	return NULL;
+}
+
+static void
+filter_side(Survey *survey, Side *side)
+{
+	JoinSite *site = side->site;
+	bool has_build = IsA(site->join, HashJoin) && side->side == OUTER_VAR;
+	Plan *source = *bf_link_to_side(site->join, bf_other_side(side->side));
+	const LookupGate *gate = find_keys(side);
+	KeySearch search;
+	List *consumers;
+
+	if (bf_mask_of_keys(side->keys.consumer) == 0)
 	{
-		Consumer *consumer = lfirst(cell);
+		note_obstacle(side, "the join has no equality that can be hashed");
+		return;
+	}
+	if (!has_build && gate == NULL && !could_repay_key_scan(side))
+		return;
+	search = bf_search_side(site->join, side->side, site->placement.drain,
+							&side->keys);
+	if (gate == NULL && bf_enable_key_scans)
+		bf_offer_to_ctes(survey, site, side->side, &side->keys, &search);
+	consumers = bf_find_consumers(
+		survey, &search, has_build ? bf_rows_in_all_processes(source) : 0);
+	if (consumers != NIL && !join_is_volatile(side))
+	{
+		if (has_build)
+			consumers = choose_build(survey, side, consumers);
+		if (gate != NULL)
+			follow_gate(survey, side, gate, consumers);
+		else if (consumers != NIL && could_repay_key_scan(side))
+			choose_key_scans(survey, side, consumers);
+	}
+	note_obstacle(side, search.obstacle);
+}
 
-		/* The joins nearest to the scan come first, as the planner chose. */
-		consumer->site->hints = lcons(consumer->hint, consumer->site->hints);
-		site->masks = list_append_unique_int(
-			site->masks, list_nth_int(consumer->hint, HINT_KEY_MASK));
+static void
+choose_for_side(Survey *survey, JoinSite *site, int which)
+{
+	Side side = {site, which, bf_outcome_of(site, which)};
+
+	if (!bf_needs_match((Join *) site->join, which))
+		note_obstacle(&side, "the join keeps its rows that have no match");
+	else if (!has_large_scan(survey, side.outcome))
+		note_obstacle(&side, "it reads no large table");
+	else
+		filter_side(survey, &side);
+}
+
+/* A look-up's gate may be deep inside the inner side, as under a LATERAL. */
+static void
+note_gates(Survey *survey, JoinSite *site)
+{
+	Outcome *inner = bf_outcome_of(site, INNER_VAR);
+
+	if (((NestLoop *) site->join)->nestParams == NIL)
+	{
+		inner->obstacle = bf_choose_replay_gate(survey, site);
+		inner->sources |= inner->obstacle == NULL ? FILTERED_BY_GATE : 0;
+		return;
+	}
+	for (int i = inner->first_scan; i < inner->end_scan; i++)
+	{
+		const LookupSite *lookup =
+			((ScanSite *) list_nth(survey->scans, i))->lookup;
+
+		if (lookup != NULL && lookup->gate != NULL)
+			inner->sources |= FILTERED_BY_GATE;
+		else if (lookup != NULL)
+			inner->obstacle = lookup->obstacle;
 	}
 }
 
 void
 bf_choose_join_filters(Survey *survey)
 {
-	ScanSite **scans_by_id;
 	ListCell *cell;
 
-	if (survey->joins == NIL)
-		return;
-	scans_by_id = palloc0(survey->next_id * sizeof(ScanSite *));
-	foreach(cell, survey->scans)
-		scans_by_id[(*((ScanSite *) lfirst(cell))->link)->plan_node_id] =
-			lfirst(cell);
+	foreach(cell, survey->lookups)
+		bf_choose_lookup_gate(survey, lfirst(cell));
 	foreach(cell, survey->joins)
-		choose_for_join(survey, lfirst(cell), scans_by_id);
+	{
+		JoinSite *site = lfirst(cell);
+
+		if (IsA(site->join, NestLoop))
+			note_gates(survey, site);
+		choose_for_side(survey, site, OUTER_VAR);
+		choose_for_side(survey, site, INNER_VAR);
+	}
+	bf_choose_cte_filters(survey);
 }

@@ -1,6 +1,6 @@
 /*
  * join_filters.h
- *	  Decides which hash joins collect their keys, and for which scans.
+ *	  Gives each side of each join the best filter that it can have.
  */
 #ifndef BF_JOIN_FILTERS_H
 #define BF_JOIN_FILTERS_H

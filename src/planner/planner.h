@@ -1,6 +1,6 @@
 /*
  * planner.h
- *	  Adds BloomBuild and BloomScan to finished plans.
+ *	  Adds our nodes to finished plans.
  */
 #ifndef BF_PLANNER_H
 #define BF_PLANNER_H

@@ -1,6 +1,6 @@
 /*
  * pushdown.c
- *	  Follows a hash join's keys down its probe side.
+ *	  Follows a join's keys down one of its sides.
  *
  * A filter may cross a node if dropping an input row can only remove output
  * rows that carry the same key, which the join would then reject.  Every kind
@@ -8,115 +8,156 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
-#include "optimizer/clauses.h"
-#include "parser/parsetree.h"
 #include "utils/lsyscache.h"
 
-#include "compat.h"
+#include "join/join_plan.h"
 #include "planner/failures.h"
-#include "planner/hashable.h"
-#include "planner/plan_tree.h"
 #include "planner/pushdown.h"
 #include "scan/costs.h"
 
-typedef struct KeySearch
+/* The columns by which a node groups or partitions its rows. */
+typedef struct Grouping
 {
-	HashJoin *join;
-	int nparts; /* of the join's key */
-	bool keys_may_change;
-	List *targets;
-} KeySearch;
+	int ncolumns;
+	const AttrNumber *columns;
+	const Oid *operators;
+	const Oid *collations;
+} Grouping;
 
-/* The state of the search at one node. */
-typedef struct Descent
+static void
+stop_search(KeySearch *search, const char *obstacle)
 {
-	KeySearch *search;
-	AttrNumber columns[BF_MAX_JOIN_KEYS]; /* in the node's output, or 0 */
-	bool may_fail;		/* an expression between here and the join might */
-	List *other_sides;	/* of the joins on the way */
-	bool is_read_ahead; /* these two are as in FilterTarget */
-	int row_cost;
-	bool is_looked_ahead; /* by the node just above */
-} Descent;
-
-static bool descend_plan(Plan **link, void *context);
-
-/* The column of the given input that an expression is, or 0. */
-static AttrNumber
-column_of(Node *expression, int varno)
-{
-	Var *var = bf_as_column(expression);
-
-	return var != NULL && (int) var->varno == varno ? var->varattno : 0;
+	if (search->obstacle == NULL)
+		search->obstacle = obstacle;
 }
 
-/* On a rescan these may hand out rows that an older filter chose. */
-static bool
-replays_rows(const Plan *plan)
+/* The column that an expression is, or 0. */
+static AttrNumber
+column_of(Node *expression)
 {
-	return bf_reads_all_first(plan) || IsA(plan, Material);
+	Var *var = expression != NULL ? bf_as_column(expression) : NULL;
+
+	return var != NULL ? var->varattno : 0;
 }
 
 /*
  * These wait for a row that they may never use, to learn that they can stop or
  * emit.  If that row is dropped, they read on where they would have stopped.
+ * So do workers, who learn that they can stop only when they send a row.
  */
 static bool
 looks_ahead(const Plan *plan)
 {
 	return IsA(plan, MergeJoin) || IsA(plan, MergeAppend) ||
-		   IsA(plan, IncrementalSort) ||
+		   IsA(plan, IncrementalSort) || IsA(plan, WindowAgg) ||
+		   IsA(plan, Gather) || IsA(plan, GatherMerge) ||
 		   (IsA(plan, Agg) && !bf_reads_all_first(plan));
 }
 
-/* Does the join stop at the first match of some row? */
+/* Does the node hand on every row that it takes in, and at once? */
 static bool
-stops_at_match(const Join *join)
+passes_each_row(const Plan *plan)
 {
-	return join->inner_unique || bf_is_semi_join(join->jointype);
+	return plan->qual == NIL && (IsA(plan, Append) || IsA(plan, Result) ||
+								 IsA(plan, SubqueryScan) || IsA(plan, Hash));
 }
 
 /* What the node spends on a row that it takes in. */
 static int
-row_cost_in_node(const Plan *plan)
+row_cost_in_node(const Plan *plan, int varno)
 {
 	if (bf_reads_all_first(plan))
-		return BF_STORE_COST;
-	if (IsA(plan, NestLoop))
+		return IsA(plan, Sort) ? BF_SORT_COST : BF_STORE_COST;
+	if (IsA(plan, NestLoop) && varno == OUTER_VAR)
 		return BF_LOOP_COST;
+	if (IsA(plan, CteScan) || IsA(plan, Gather) || IsA(plan, GatherMerge))
+		return BF_STORE_COST;
 	return IsA(plan, Append) || IsA(plan, SubqueryScan) || IsA(plan, Result)
 			   ? 0
 			   : BF_JOIN_COST;
 }
 
-/* The share of an input's rows that go on: all, but for a join's outer side. */
-static double
-share_handed_on(const Plan *plan, int varno)
+/* Adds a hash join to each of a route's lists of awaited joins. */
+static List *
+add_awaited_join(List *awaits, Plan *join)
 {
-	return varno == OUTER_VAR && innerPlan(plan) != NULL
-			   ? bf_share_of_outer_rows(plan)
-			   : 1;
+	List *result = NIL;
+	ListCell *cell;
+
+	foreach(cell, awaits)
+		result = lappend(result, lappend(list_copy(lfirst(cell)), join));
+	return result;
 }
 
-/* Renumbers the keys from a node's output to one of its inputs. */
-static Descent
-keys_below(const Descent *above, Plan *plan, int varno)
+/*
+ * A sort or a hash table is filled by the very fetch that comes before a join's
+ * build, so a filter beneath it must not wait for that build.  It need not, if
+ * it does no harm that the fetch may have to read further.
+ */
+static List *
+keep_needful_awaits(List *awaits)
 {
-	Descent below = *above;
+	List *result = NIL;
+	ListCell *choice;
+	ListCell *cell;
 
-	below.may_fail = above->may_fail || bf_node_may_fail(plan);
-	below.is_read_ahead |= bf_reads_all_first(plan);
-	below.row_cost =
-		row_cost_in_node(plan) + above->row_cost * share_handed_on(plan, varno);
-	below.is_looked_ahead = looks_ahead(plan);
-	for (int key = 0; key < above->search->nparts; key++)
+	foreach(choice, awaits)
 	{
-		if (above->columns[key] != 0)
-			below.columns[key] = column_of(
-				(Node *) get_tle_by_resno(plan->targetlist, above->columns[key])
-					->expr,
-				varno);
+		List *joins = NIL;
+
+		foreach(cell, (List *) lfirst(choice))
+		{
+			if (!bf_can_read_further(outerPlan(lfirst(cell)), DRAIN_LIKELY))
+				joins = lappend(joins, lfirst(cell));
+		}
+		result = lappend(result, joins);
+	}
+	return result;
+}
+
+/* Notes how the node reads its input of this varno. */
+static void
+enter_input(Route *route, Plan *plan, int varno)
+{
+	bool is_gather = IsA(plan, Gather) || IsA(plan, GatherMerge);
+
+	route->is_looked_ahead = looks_ahead(plan);
+	route->is_read_ahead |= bf_reads_all_first(plan);
+	route->is_replayed |= bf_reads_all_first(plan) || IsA(plan, Material);
+	route->crosses_gather |= is_gather;
+	route->drain = bf_drain_of_input(plan, varno, route->drain);
+
+	/* Workers cannot see the joins above them, and so await none. */
+	if (is_gather && linitial(route->awaits) != NIL)
+		route->drain = Min(route->drain, DRAIN_LIKELY);
+
+	if (bf_reads_all_first(plan))
+		route->awaits = keep_needful_awaits(route->awaits);
+	else if (IsA(plan, HashJoin) && varno == OUTER_VAR &&
+			 bf_needs_match((Join *) plan, OUTER_VAR))
+		route->awaits = add_awaited_join(route->awaits, plan);
+}
+
+Route
+bf_route_below(const Route *above, Plan *plan, int varno)
+{
+	Route below = *above;
+	ListCell *cell;
+
+	below.keys = bf_keys_below(above->keys, plan, varno);
+	below.row_cost = row_cost_in_node(plan, varno) +
+					 above->row_cost * (bf_is_join(plan) && varno == OUTER_VAR
+											? bf_share_of_rows(plan, OUTER_VAR)
+											: 1);
+	below.has_conditions |= plan->qual != NIL || bf_is_join(plan);
+	below.nodes = lappend(list_copy(above->nodes), plan);
+	enter_input(&below, plan, varno);
+	foreach(cell, below.keys)
+	{
+		if (!passes_each_row(plan) && bf_expression_may_fail(lfirst(cell)))
+			below.risky_keys |= 1U << foreach_current_index(cell);
 	}
 	return below;
 }
@@ -124,95 +165,137 @@ keys_below(const Descent *above, Plan *plan, int varno)
 static bool
 has_same_equality(const KeySearch *search, int key, Oid opno, Oid collation)
 {
-	return collation == list_nth_oid(search->join->hashcollations, key) &&
+	List *equality = list_nth(search->equalities, key);
+
+	return collation == list_nth_oid(equality, EQUALITY_COLLATION) &&
 		   equality_ops_are_compatible(
-			   opno, list_nth_oid(search->join->hashoperators, key));
+			   opno, list_nth_oid(equality, EQUALITY_OPERATOR));
+}
+
+static bool
+any_plan(List *plans, bool (*test)(Plan *))
+{
+	ListCell *cell;
+
+	foreach(cell, plans)
+	{
+		if (test(lfirst(cell)))
+			return true;
+	}
+	return false;
 }
 
 /*
  * A filter can be late, or switch itself off, and so leave part of a group.
  * The join rejects that group, but nothing on the way may stumble over it.  Nor
- * may the other side of a join, which that group could be the first row to
- * start.
+ * may the other side of a join: if the part passes a condition that the whole
+ * would not, it could be the first row to start that side.
  */
 static void
-descend_grouping(Plan *plan, const Descent *above, int ncolumns,
-				 const AttrNumber *columns, const Oid *operators,
-				 const Oid *collations)
+descend_grouping(KeySearch *search, Plan *plan, const Route *above,
+				 Grouping grouping)
 {
-	Descent below = keys_below(above, plan, OUTER_VAR);
+	Route below = bf_route_below(above, plan, OUTER_VAR);
 	ListCell *cell;
 
-	if (below.may_fail)
-		return;
-	foreach(cell, below.other_sides)
-	{
-		if (bf_plan_may_fail(lfirst(cell)))
-			return;
-	}
-	for (int key = 0; key < below.search->nparts; key++)
+	foreach(cell, below.keys)
 	{
 		bool is_grouped = false;
 
-		for (int i = 0; i < ncolumns && !is_grouped; i++)
-			is_grouped = columns[i] == below.columns[key] &&
-						 has_same_equality(below.search, key, operators[i],
-										   collations[i]);
+		for (int i = 0; i < grouping.ncolumns && !is_grouped; i++)
+			is_grouped = grouping.columns[i] == column_of(lfirst(cell)) &&
+						 has_same_equality(search, foreach_current_index(cell),
+										   grouping.operators[i],
+										   grouping.collations[i]);
 		if (!is_grouped)
-			below.columns[key] = 0;
+			lfirst(cell) = NULL;
 	}
-	descend_plan(&plan->lefttree, &below);
+	if (bf_mask_of_keys(below.keys) == 0)
+		stop_search(search, "rows are grouped or partitioned by another key");
+	else if (below.join_may_fail || any_plan(below.nodes, bf_node_may_fail) ||
+			 any_plan(below.other_sides, bf_plan_may_fail))
+		stop_search(search, "an expression could fail on part of a group");
+	else
+	{
+		below.needs_build |= below.has_conditions &&
+							 any_plan(below.source_sides, bf_plan_may_fail);
+		bf_search_plan(search, outerPlan(plan), &below);
+	}
 }
 
 /* Where a join equates a key with a column of its other side, both get it. */
 static void
-share_equated_keys(List *clauses, Descent *outer, Descent *inner)
+share_equated_keys(const KeySearch *search, List *clauses, Route *outer,
+				   Route *inner)
 {
 	ListCell *cell;
+	ListCell *outer_key;
+	ListCell *inner_key;
 
 	foreach(cell, clauses)
 	{
 		OpExpr *clause = lfirst_node(OpExpr, cell);
-		AttrNumber left = column_of(linitial(clause->args), OUTER_VAR);
-		AttrNumber right = column_of(lsecond(clause->args), INNER_VAR);
+		Var *left = bf_as_column(linitial(clause->args));
+		Var *right = bf_as_column(lsecond(clause->args));
 		Oid left_type;
 		Oid right_type;
 
 		op_input_types(clause->opno, &left_type, &right_type);
-		if (left == 0 || right == 0 || left_type != right_type)
+		if (left == NULL || right == NULL || left_type != right_type)
 			continue;
-		for (int key = 0; key < outer->search->nparts; key++)
+		Assert((int) left->varno == OUTER_VAR &&
+			   (int) right->varno == INNER_VAR);
+		forboth(outer_key, outer->keys, inner_key, inner->keys)
 		{
-			if ((outer->columns[key] == left || inner->columns[key] == right) &&
-				has_same_equality(outer->search, key, clause->opno,
-								  clause->inputcollid))
+			if ((column_of(lfirst(outer_key)) == left->varattno ||
+				 column_of(lfirst(inner_key)) == right->varattno) &&
+				has_same_equality(search, foreach_current_index(outer_key),
+								  clause->opno, clause->inputcollid))
 			{
-				outer->columns[key] = left;
-				inner->columns[key] = right;
+				lfirst(outer_key) = left;
+				lfirst(inner_key) = right;
 			}
 		}
 	}
 }
 
+static void
+descend_side(KeySearch *search, Plan *join, int side, const Route *route)
+{
+	Plan *input = *bf_link_to_side(join, side);
+
+	if (bf_mask_of_keys(route->keys) == 0)
+		return;
+
+	/* Our nodes cannot mark and restore, as a merge join's inner side must. */
+	if (IsA(join, MergeJoin) && side == INNER_VAR && !IsA(input, Sort) &&
+		!IsA(input, Material))
+		stop_search(search, "a merge join reads it in order, without a sort");
+	else if (IsA(join, MergeJoin) &&
+			 bf_expression_may_fail(
+				 (Node *) ((MergeJoin *) join)->mergeclauses))
+		stop_search(search, "a merge join's condition could fail");
+	else
+		bf_search_plan(search, input, route);
+}
+
 /* Never a side whose missing rows the join would replace or report. */
 static void
-descend_join(Plan *plan, const Descent *above)
+descend_join(KeySearch *search, Plan *plan, const Route *above)
 {
 	JoinType type = ((Join *) plan)->jointype;
-	Descent outer = keys_below(above, plan, OUTER_VAR);
-	Descent inner = keys_below(above, plan, INNER_VAR);
+	Route outer = bf_route_below(above, plan, OUTER_VAR);
+	Route inner = bf_route_below(above, plan, INNER_VAR);
 	bool only_matches = type == JOIN_INNER || bf_is_semi_join(type);
+	bool may_filter_outer =
+		only_matches || type == JOIN_LEFT || type == JOIN_ANTI;
 	bool may_filter_inner = only_matches || bf_is_right_join(type);
-
-	if (IsA(plan, MergeJoin) &&
-		bf_expression_may_fail((Node *) ((MergeJoin *) plan)->mergeclauses))
-		return;
 
 	outer.other_sides = lappend(list_copy(above->other_sides), innerPlan(plan));
 	inner.other_sides = lappend(list_copy(above->other_sides), outerPlan(plan));
 
 	/* If its match is dropped, such a join goes on to try other rows. */
-	if (stops_at_match((Join *) plan))
+	if (bf_stops_at_match((Join *) plan))
 	{
 		inner.is_looked_ahead |= IsA(plan, NestLoop);
 		if (bf_expression_may_fail((Node *) ((Join *) plan)->joinqual))
@@ -220,160 +303,166 @@ descend_join(Plan *plan, const Descent *above)
 
 		/* In a right semi join, it is the outer rows that are tried. */
 		if (!may_filter_inner && type != JOIN_SEMI && bf_is_semi_join(type))
-			return;
+			may_filter_outer = false;
 	}
 
-	if (only_matches && IsA(plan, HashJoin))
-		share_equated_keys(((HashJoin *) plan)->hashclauses, &outer, &inner);
-	if (only_matches && IsA(plan, MergeJoin))
-		share_equated_keys(((MergeJoin *) plan)->mergeclauses, &outer, &inner);
-
-	if (only_matches || type == JOIN_LEFT || type == JOIN_ANTI)
-		descend_plan(&plan->lefttree, &outer);
-
-	/* Our nodes cannot mark and restore, as a merge join's inner side must. */
-	if (IsA(plan, MergeJoin) && !IsA(plan->righttree, Sort) &&
-		!IsA(plan->righttree, Material))
-		return;
-	if (may_filter_inner)
-		descend_plan(&plan->righttree, &inner);
-}
-
-static bool
-has_keys(const Descent *descent)
-{
-	for (int key = 0; key < descent->search->nparts; key++)
-	{
-		if (descent->columns[key] != 0)
-			return true;
-	}
-	return false;
+	if (only_matches && !IsA(plan, NestLoop))
+		share_equated_keys(search,
+						   IsA(plan, HashJoin)
+							   ? ((HashJoin *) plan)->hashclauses
+							   : ((MergeJoin *) plan)->mergeclauses,
+						   &outer, &inner);
+	if (may_filter_outer)
+		descend_side(search, plan, OUTER_VAR, &outer);
+	if (may_filter_inner && inner.is_looked_ahead && IsA(plan, NestLoop) &&
+		((NestLoop *) plan)->nestParams != NIL &&
+		bf_mask_of_keys(inner.keys) != 0)
+		stop_search(search,
+					"the key comes from rows that are looked up one by one");
+	else if (may_filter_inner)
+		descend_side(search, plan, INNER_VAR, &inner);
+	if (search->targets == NIL)
+		stop_search(search, "the key cannot be followed through another join");
 }
 
 static void
-add_filter_target(Plan **link, const Descent *descent)
+descend_inputs(KeySearch *search, Plan *plan, const Route *above)
 {
-	FilterTarget *target = palloc(sizeof(FilterTarget));
+	bool is_subquery = IsA(plan, SubqueryScan);
+	Route below = bf_route_below(above, plan,
+								 is_subquery ? (int) ((Scan *) plan)->scanrelid
+											 : OUTER_VAR);
+	Plan *input =
+		is_subquery ? ((SubqueryScan *) plan)->subplan : outerPlan(plan);
+	ListCell *cell;
 
-	target->link = link;
-	target->is_read_ahead = descent->is_read_ahead;
-	target->row_cost = descent->row_cost;
-	memcpy(target->columns, descent->columns, sizeof(target->columns));
-	descent->search->targets = lappend(descent->search->targets, target);
+	if (input != NULL)
+		bf_search_plan(search, input, &below);
+	foreach(cell, bf_appended_plans(plan))
+		bf_search_plan(search, lfirst(cell), &below);
 }
 
-/*
- * A PlanVisitor that takes a Descent.  It adds the scans that the keys
- * reach.
- */
-static bool
-descend_plan(Plan **link, void *context)
+static void
+descend_node(KeySearch *search, Plan *plan, const Route *route)
 {
-	const Descent *above = context;
-	Plan *plan = *link;
-	Descent below;
+	Agg *agg = (Agg *) plan;
+	Group *group = (Group *) plan;
+	Unique *unique = (Unique *) plan;
+	WindowAgg *window = (WindowAgg *) plan;
 
-	if (!has_keys(above) ||
-		(above->is_looked_ahead && !bf_can_read_further(plan)) ||
-		(above->search->keys_may_change && replays_rows(plan)))
-		return false;
-	if (bf_is_filterable_scan(plan))
-	{
-		add_filter_target(link, above);
-		return false;
-	}
 	switch (nodeTag(plan))
 	{
 		case T_HashJoin:
 		case T_MergeJoin:
 		case T_NestLoop:
-			descend_join(plan, above);
-			break;
-		case T_SubqueryScan:
-			below = keys_below(above, plan, (int) ((Scan *) plan)->scanrelid);
-			bf_visit_children(plan, descend_plan, &below);
+			descend_join(search, plan, route);
 			break;
 		case T_Append:
-		case T_MergeAppend:
+		case T_Gather:
+		case T_GatherMerge:
 		case T_Hash:
 		case T_IncrementalSort:
 		case T_Material:
+		case T_MergeAppend:
 		case T_ProjectSet:
 		case T_Result:
 		case T_Sort:
-			below = keys_below(above, plan, OUTER_VAR);
-			bf_visit_children(plan, descend_plan, &below);
+		case T_SubqueryScan:
+			descend_inputs(search, plan, route);
 			break;
 		case T_Agg:
-		{
-			Agg *agg = (Agg *) plan;
-
-			if (agg->groupingSets == NIL)
-				descend_grouping(plan, above, agg->numCols, agg->grpColIdx,
-								 agg->grpOperators, agg->grpCollations);
+			descend_grouping(
+				search, plan, route,
+				(Grouping){agg->groupingSets == NIL ? agg->numCols : 0,
+						   agg->grpColIdx, agg->grpOperators,
+						   agg->grpCollations});
 			break;
-		}
 		case T_Group:
-		{
-			Group *group = (Group *) plan;
-
-			descend_grouping(plan, above, group->numCols, group->grpColIdx,
-							 group->grpOperators, group->grpCollations);
+			descend_grouping(search, plan, route,
+							 (Grouping){group->numCols, group->grpColIdx,
+										group->grpOperators,
+										group->grpCollations});
 			break;
-		}
 		case T_Unique:
-		{
-			Unique *unique = (Unique *) plan;
-
-			descend_grouping(plan, above, unique->numCols, unique->uniqColIdx,
-							 unique->uniqOperators, unique->uniqCollations);
+			descend_grouping(search, plan, route,
+							 (Grouping){unique->numCols, unique->uniqColIdx,
+										unique->uniqOperators,
+										unique->uniqCollations});
 			break;
-		}
+		case T_WindowAgg:
+			descend_grouping(search, plan, route,
+							 (Grouping){window->partNumCols, window->partColIdx,
+										window->partOperators,
+										window->partCollations});
+			break;
+		case T_Limit:
+			stop_search(search, "a LIMIT is in the way");
+			break;
+		case T_ForeignScan:
+			stop_search(search, "the table is foreign");
+			break;
 		default:
+			stop_search(search, "the key does not come straight from a table");
 			break;
 	}
-	return false;
 }
 
-/* The join must emit no probe row without a match, and match no NULL. */
-static bool
-can_supply_filter(HashJoin *join)
+void
+bf_search_plan(KeySearch *search, Plan *plan, const Route *route)
 {
-	JoinType type = join->join.jointype;
+	check_stack_depth();
+	if (bf_mask_of_keys(route->keys) == 0)
+		stop_search(search, "the key does not come straight from a table");
+	else if (route->is_looked_ahead && !bf_can_read_further(plan, route->drain))
+		stop_search(search, "dropping rows could make the plan read further");
+	else if (bf_is_filterable_scan(plan))
+	{
+		FilterTarget *target = palloc(sizeof(FilterTarget));
+
+		*target = (FilterTarget){plan, *route};
+		search->targets = lappend(search->targets, target);
+	}
+	else
+		descend_node(search, plan, route);
+}
+
+/* What the join computes for a row of this side that has no match. */
+static bool
+fails_without_match(Plan *join, int side)
+{
+	if (IsA(join, HashJoin))
+		return bf_expression_may_fail((
+			Node *) (side == OUTER_VAR ? ((HashJoin *) join)->hashkeys
+									   : ((Hash *) innerPlan(join))->hashkeys));
+	return IsA(join, NestLoop) &&
+		   (((NestLoop *) join)->nestParams != NIL ||
+			bf_expression_may_fail((Node *) ((Join *) join)->joinqual));
+}
+
+KeySearch
+bf_search_side(Plan *join, int side, Drain drain, const JoinKeys *keys)
+{
+	KeySearch search = {.equalities = keys->equalities};
+	Route route = {
+		.keys = keys->consumer,
+		.row_cost = row_cost_in_node(join, side),
+		.awaits = list_make1(NIL),
+		.drain = drain,
+		.join_may_fail = fails_without_match(join, side),
+		.source_sides = list_make1(*bf_link_to_side(join, bf_other_side(side))),
+	};
 	ListCell *cell;
 
-	if (type != JOIN_INNER && !bf_is_semi_join(type) && !bf_is_right_join(type))
-		return false;
-	foreach(cell, join->hashoperators)
+	Assert(bf_needs_match((Join *) join, side));
+	enter_input(&route, join, side);
+
+	/* A hash join computes its first key for every row, and stops at a NULL. */
+	foreach(cell, route.keys)
 	{
-		if (!op_strict(lfirst_oid(cell)))
-			return false;
+		if ((!IsA(join, HashJoin) || foreach_current_index(cell) > 0) &&
+			bf_expression_may_fail(lfirst(cell)))
+			route.risky_keys |= 1U << foreach_current_index(cell);
 	}
-
-	/* BloomBuild takes over the keys, and a subplan cannot be moved there. */
-	return !contain_subplans((Node *) ((Hash *) innerPlan(join))->hashkeys);
-}
-
-List *
-bf_find_filter_targets(HashJoin *join, bool keys_may_change)
-{
-	KeySearch search = {join,
-						Min(list_length(join->hashkeys), BF_MAX_JOIN_KEYS),
-						keys_may_change, NIL};
-	Descent descent = {.search = &search, .row_cost = BF_JOIN_COST};
-
-	if (!can_supply_filter(join))
-		return NIL;
-	descent.may_fail = bf_expression_may_fail((Node *) join->hashkeys);
-	for (int key = 0; key < search.nparts; key++)
-	{
-		Node *expression = list_nth(join->hashkeys, key);
-
-		if (bf_hashes_any_value(list_nth_oid(join->hashoperators, key),
-								exprType(expression),
-								list_nth_oid(join->hashcollations, key)))
-			descent.columns[key] = column_of(expression, OUTER_VAR);
-	}
-	descend_plan(&outerPlan(join), &descent);
-	return search.targets;
+	descend_side(&search, join, side, &route);
+	return search;
 }

@@ -1,11 +1,11 @@
 /*
  * rewrite.c
- *	  Puts BloomScan and BloomBuild into a finished plan.
+ *	  Puts our nodes into a finished plan.
  *
  * The planner's books are closed by now, so we keep them.  A replacement keeps
  * its plan_node_id, and new nodes count up from the highest.  Parameter sets
  * are copied, so that a rescan still reaches the children.  A plan is cached,
- * copied and sent to workers, so what we add to it is only lists of integers.
+ * copied and sent to workers, so we add to it only lists and expressions.
  */
 #include "postgres.h"
 
@@ -16,7 +16,9 @@
 
 #include "compat.h"
 #include "join/build.h"
+#include "join/gate.h"
 #include "join/join_plan.h"
+#include "join/key_scan.h"
 #include "planner/jit_choice.h"
 #include "planner/rewrite.h"
 #include "scan/bloom_scan.h"
@@ -172,14 +174,24 @@ rewrite_join(Survey *survey, const JoinSite *site)
 	}
 
 	/* In the order of BuildOption and BuildPrivate. */
-	options = list_make3_int(site->placement.is_rescanned,
-							 bf_is_right_join(site->join->join.jointype),
+	options = list_make2_int(bf_is_right_join(((Join *) site->join)->jointype),
 							 site->max_keys);
-	build = make_wrapper(outerPlan(hash), &bf_build_methods, site->build_id,
-						 list_make3(site->masks, parameters, options));
+	build = make_wrapper(
+		outerPlan(hash), &bf_build_methods, site->build_id,
+		list_make4(site->equalities, site->masks, parameters, options));
 	build->custom_exprs = keys;
 	build->scan.plan.parallel_aware = hash->plan.parallel_aware;
 	outerPlan(hash) = &build->scan.plan;
+}
+
+/* Workers are sent the subplans that are parallel safe.  It opens nothing yet.
+ */
+static Plan *
+make_key_scan(const KeyScanSite *site)
+{
+	Plan model = {.plan_node_id = site->id, .parallel_safe = true};
+
+	return (Plan *) make_custom_scan(&model, &bf_key_scan_methods, site->plan);
 }
 
 void
@@ -188,17 +200,29 @@ bf_rewrite_statement(Survey *survey)
 	int jit_break_even = bf_choose_jit_watchers(survey);
 	ListCell *cell;
 
-	/* Scans go first, because a BloomBuild moves the link to its child. */
+	/* Scans go first, because a wrapper moves the link to its child. */
 	foreach(cell, survey->scans)
 	{
 		if (bf_scan_is_filtered(lfirst(cell)))
 			rewrite_scan(survey, lfirst(cell), jit_break_even);
+	}
+	foreach(cell, survey->gates)
+	{
+		GateSite *gate = lfirst(cell);
+
+		*gate->link = (Plan *) make_wrapper(*gate->link, &bf_gate_methods,
+											survey->next_id++, gate->plan);
 	}
 	foreach(cell, survey->joins)
 	{
 		if (((JoinSite *) lfirst(cell))->masks != NIL)
 			rewrite_join(survey, lfirst(cell));
 	}
+
+	/* This comes last, since it may move the links to the subplans. */
+	foreach(cell, survey->key_scans)
+		survey->statement->subplans =
+			lappend(survey->statement->subplans, make_key_scan(lfirst(cell)));
 	if (jit_break_even >= 0)
 		survey->statement->jitFlags = PGJIT_NONE;
 }

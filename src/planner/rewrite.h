@@ -1,6 +1,6 @@
 /*
  * rewrite.h
- *	  Puts BloomScan and BloomBuild into a finished plan.
+ *	  Puts our nodes into a finished plan.
  */
 #ifndef BF_REWRITE_H
 #define BF_REWRITE_H

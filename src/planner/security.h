@@ -1,13 +1,31 @@
 /*
  * security.h
- *	  Finds the statements that hide rows from their user.
+ *	  Finds the scans that see rows which their user may not.
  */
 #ifndef BF_SECURITY_H
 #define BF_SECURITY_H
 
-#include "nodes/plannodes.h"
+#include "nodes/pathnodes.h"
 
-/* Does it read a table with row security, or a security barrier view? */
-extern bool bf_statement_hides_rows(const PlannedStmt *statement);
+/*
+ * EXPLAIN and the statistics count what a filter drops, so no filter may see a
+ * hidden row, and no key scan may read one.
+ */
+typedef enum Exposure
+{
+	EXPOSURE_OPEN,
+
+	/* The scan's own quals hide rows, so a filter may only follow them. */
+	EXPOSURE_GUARDED,
+
+	/* Even the rows that it returns may be hidden, by the nodes above it. */
+	EXPOSURE_HIDDEN
+} Exposure;
+
+/*
+ * The exposure of each entry of the finished plan's range table, counting from
+ * 1; or NULL if all are open.  "root" is that of the statement's top level.
+ */
+extern Exposure *bf_find_exposures(PlannerInfo *root);
 
 #endif /* BF_SECURITY_H */

@@ -7,6 +7,10 @@
 
 #include "nodes/plannodes.h"
 
+#define BF_VOLATILE_OBSTACLE                                                   \
+	"a volatile function, a sample, a row lock or another extension's node "   \
+	"takes part"
+
 /*
  * Does this node, or one beneath it, call anything volatile?  A node that we do
  * not know counts as volatile.  Subplans are not searched.

@@ -37,6 +37,15 @@ typedef struct Batch
 	bool has_doubt;	 /* some row was kept without being tested */
 } Batch;
 
+static inline void
+bf_start_page(Batch *batch, Buffer buffer, BlockNumber block)
+{
+	batch->page = BufferGetPage(buffer);
+	batch->buffer = buffer;
+	batch->block = block;
+	batch->page_serial++;
+}
+
 static inline HeapTupleHeader
 bf_page_tuple(Page page, OffsetNumber row)
 {

@@ -35,8 +35,8 @@ bf_scan_add_filter(BloomScanState *scan, ScanFilter *filter)
 	bf_chain_add(&scan->chain, filter);
 }
 
-static void
-add_filter_counts(FilterCounts *to, const FilterCounts *from)
+void
+bf_add_filter_counts(FilterCounts *to, const FilterCounts *from)
 {
 	to->nchecked += from->nchecked;
 	to->nremoved += from->nremoved;
@@ -66,8 +66,8 @@ bf_scan_shutdown(CustomScanState *node)
 	SpinLockAcquire(&shared->mutex);
 	add_bitmap_counts(&shared->bitmap, &scan->bitmap_counts);
 	foreach(cell, scan->filters)
-		add_filter_counts(&shared->filters[foreach_current_index(cell)],
-						  &((ScanFilter *) lfirst(cell))->counts);
+		bf_add_filter_counts(&shared->filters[foreach_current_index(cell)],
+							 &((ScanFilter *) lfirst(cell))->counts);
 	SpinLockRelease(&shared->mutex);
 	scan->shared = NULL;
 }
@@ -84,8 +84,9 @@ collect_worker_counts(dsm_segment *segment, Datum argument)
 
 	add_bitmap_counts(&scan->bitmap_counts, &scan->shared->bitmap);
 	foreach(cell, scan->filters)
-		add_filter_counts(&((ScanFilter *) lfirst(cell))->counts,
-						  &scan->shared->filters[foreach_current_index(cell)]);
+		bf_add_filter_counts(
+			&((ScanFilter *) lfirst(cell))->counts,
+			&scan->shared->filters[foreach_current_index(cell)]);
 	scan->shared = NULL;
 	scan->segment = NULL;
 }

@@ -40,6 +40,9 @@ typedef struct BloomScanState
 	DeferredJit jit;
 	BitmapCounts bitmap_counts;
 
+	/* If not NIL, the first of these scans speaks for them all in EXPLAIN. */
+	List *partitions;
+
 	/* Where workers leave their counts, and in the leader the segment of it. */
 	struct SharedCounts *shared;
 	dsm_segment *segment;
@@ -66,6 +69,8 @@ extern void bf_scan_begin(BloomScanState *scan, TupleDesc descriptor);
 
 /* Only before the first row, and before a parallel scan is set up. */
 extern void bf_scan_add_filter(BloomScanState *scan, ScanFilter *filter);
+
+extern void bf_add_filter_counts(FilterCounts *to, const FilterCounts *from);
 
 /* CustomScan callbacks, by which workers send their counts to the leader. */
 extern Size bf_scan_estimate_dsm(CustomScanState *node,

@@ -83,6 +83,9 @@ bf_chain_add(FilterChain *chain, ScanFilter *filter)
 	Assert(chain->clocks[STAGE_EARLY] == 0 && chain->clocks[STAGE_LATE] == 0);
 	link->filter = filter;
 	chain->filter_roles |= filter->role;
+	chain->has_late_only_hint |= filter->is_late_only;
+	if (filter->is_late_only)
+		link->trials[STAGE_EARLY].resume_at = PG_UINT64_MAX;
 
 	/* Until its first sample it goes ahead of the others, to get one soon. */
 	link->worth = HUGE_VAL;
@@ -307,7 +310,8 @@ bf_chain_test_batch(FilterChain *chain, int roles, Batch *batch,
 	open_roles = (open_roles | chain->unbatched_roles) & roles;
 
 	/* With no quals in between, a hint would do no better late than early. */
-	chain->open_roles = open_roles == ROLE_HINT ? 0 : open_roles;
+	chain->open_roles =
+		open_roles == ROLE_HINT && !chain->has_late_only_hint ? 0 : open_roles;
 	if (!is_idle)
 		review_links(chain, STAGE_EARLY);
 

@@ -26,6 +26,7 @@ typedef struct FilterChain
 
 	/* The roles that the filters have. */
 	int filter_roles;
+	bool has_late_only_hint;
 
 	/*
 	 * What the first unbatched qual costs, which every row would have
@@ -45,6 +46,7 @@ typedef struct FilterChain
 	 */
 	uint64 nkept;
 	uint64 npassed;
+	uint64 npassed_in_all; /* since the scan began, in all of its loops */
 
 	/* The rows that each stage has seen, by which pauses are measured. */
 	uint64 clocks[NSTAGES];

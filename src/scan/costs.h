@@ -34,7 +34,13 @@
 /* Running a nested loop's inner side for a row. */
 #define BF_LOOP_COST 100
 
-/* Putting a row in a sort or a hash table. */
+/* Putting a row in a hash table or a store. */
 #define BF_STORE_COST 50
+
+/* Sorting a row among many. */
+#define BF_SORT_COST 150
+
+/* More for a page that is not in shared buffers, if the kernel has it. */
+#define BF_READ_COST 1500
 
 #endif /* BF_COSTS_H */

@@ -11,6 +11,9 @@
 #include "scan/bloom_scan.h"
 #include "scan/explain.h"
 
+/* With more partitions than this, a few lines for each would drown the plan. */
+#define MAX_PARTITIONS_IN_FULL 16
+
 /* Columns are qualified as they would be for the node that this stands for. */
 static char *
 deparse_for_node(Node *expression, Plan *plan, List *ancestors,
@@ -51,12 +54,11 @@ explain_removed_rows(const char *label, double nrows, const PlanState *node,
 /* One filter's totals.  Only a filter with a key has a set to describe. */
 static void
 explain_filter(const char *label, const char *name, const ScanFilter *filter,
-			   bool leader_only, ExplainState *es)
+			   const FilterCounts *counts, bool leader_only, ExplainState *es)
 {
 	static const char *const form_names[] = {[FORM_UNUSED] = "unused",
 											 [FORM_BITMAP] = "bitmap",
 											 [FORM_BLOOM] = "bloom"};
-	const FilterCounts *counts = &filter->counts;
 	const char *form = form_names[counts->form];
 	uint64 kilobytes = (counts->max_size + 1023) / 1024;
 
@@ -89,11 +91,45 @@ explain_filter(const char *label, const char *name, const ScanFilter *filter,
 	ExplainCloseGroup(label, NULL, true, es);
 }
 
+static List *
+filters_with_keys(const BloomScanState *scan)
+{
+	List *filters = NIL;
+	ListCell *cell;
+
+	foreach(cell, scan->filters)
+	{
+		if (((ScanFilter *) lfirst(cell))->key != NIL)
+			filters = lappend(filters, lfirst(cell));
+	}
+	return filters;
+}
+
+/* Adds up a filter of the first scan, and its counterparts in the others. */
+static FilterCounts
+sum_over_scans(const ScanFilter *filter, List *scans)
+{
+	List *own = filters_with_keys(linitial(scans));
+	FilterCounts sum = {0};
+	int position = 0;
+	ListCell *cell;
+
+	while (list_nth(own, position) != filter)
+		position++;
+	foreach(cell, scans)
+	{
+		ScanFilter *other = list_nth(filters_with_keys(lfirst(cell)), position);
+
+		bf_add_filter_counts(&sum, &other->counts);
+	}
+	return sum;
+}
+
 /* The totals of the filters that have keys, or of the others. */
 static void
-explain_filters(BloomScanState *scan, bool with_keys, List *ancestors,
-				ExplainState *es)
+explain_filters(List *scans, bool with_keys, List *ancestors, ExplainState *es)
 {
+	BloomScanState *scan = linitial(scans);
 	Plan *plan = scan->node.ss.ps.plan;
 	const char *group = with_keys ? "Bloom Filters" : "Batched Quals";
 	ListCell *cell;
@@ -108,13 +144,17 @@ explain_filters(BloomScanState *scan, bool with_keys, List *ancestors,
 		ScanFilter *filter = lfirst(cell);
 
 		if (with_keys && filter->key != NIL)
+		{
+			FilterCounts sum = sum_over_scans(filter, scans);
+
 			explain_filter("Bloom Filter",
 						   bf_deparse_key(filter->key, plan, ancestors, es),
-						   filter, leader_only, es);
+						   filter, &sum, leader_only, es);
+		}
 		else if (!with_keys && filter->key == NIL)
 			explain_filter("Batched Qual",
 						   deparse_quals(filter->quals, plan, ancestors, es),
-						   filter, leader_only, es);
+						   filter, &filter->counts, leader_only, es);
 	}
 	ExplainCloseGroup(group, group, false, es);
 }
@@ -165,22 +205,37 @@ bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 	BloomScanState *scan = (BloomScanState *) node;
 	Plan *plan = node->ss.ps.plan;
 	bool has_counts = es->analyze && node->ss.ps.instrument != NULL;
+	bool is_brief = scan->partitions != NIL && !es->verbose &&
+					es->format == EXPLAIN_FORMAT_TEXT;
+	List *scans = is_brief ? scan->partitions : list_make1(scan);
 	List *keys = NIL;
+	List *key_scans = NIL;
 	List *batched = NIL;
 	ListCell *cell;
+
+	if (bf_scan_option(scan, SCAN_BITMAP_ID) >= 0)
+		explain_bitmap(scan, ancestors, es);
+	if (scan != linitial(scans))
+		return;
 
 	foreach(cell, scan->filters)
 	{
 		ScanFilter *filter = lfirst(cell);
+		char *key_scan = filter->ops->describe_key_scan != NULL
+							 ? filter->ops->describe_key_scan(filter)
+							 : NULL;
 
 		if (filter->key != NIL)
 			keys =
 				lappend(keys, bf_deparse_key(filter->key, plan, ancestors, es));
+		if (key_scan != NULL)
+			key_scans = lappend(key_scans, key_scan);
 		batched = list_concat(batched, filter->quals);
 	}
 
-	if (bf_scan_option(scan, SCAN_BITMAP_ID) >= 0)
-		explain_bitmap(scan, ancestors, es);
+	if (is_brief)
+		ExplainPropertyInteger("Bloom Partitions", NULL, list_length(scans),
+							   es);
 	ExplainPropertyText("Bloom Path",
 						bf_scan_reads_pages(scan) ? "page" : "row", es);
 	if (batched != NIL)
@@ -188,14 +243,36 @@ bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 							deparse_quals(batched, plan, ancestors, es), es);
 	if (batched != NIL && has_counts &&
 		(es->verbose || es->format != EXPLAIN_FORMAT_TEXT))
-		explain_filters(scan, false, ancestors, es);
+		explain_filters(scans, false, ancestors, es);
 	if (keys != NIL)
 		ExplainPropertyList("Bloom Key", keys, es);
-	if (keys != NIL && has_counts)
-	{
+	if (key_scans != NIL)
+		ExplainPropertyList("Bloom Key Scan", key_scans, es);
+	if (keys != NIL && has_counts && !is_brief)
 		explain_removed_rows("Rows Removed by Bloom Filter",
 							 node->ss.ps.instrument->nfiltered2, &node->ss.ps,
 							 es);
-		explain_filters(scan, true, ancestors, es);
+	if (keys != NIL && has_counts)
+		explain_filters(scans, true, ancestors, es);
+}
+
+void
+bf_explain_together(List *scans)
+{
+	int nkeys;
+	List *alike = NIL;
+	ListCell *cell;
+
+	if (list_length(scans) <= MAX_PARTITIONS_IN_FULL)
+		return;
+	nkeys = list_length(filters_with_keys(linitial(scans)));
+	foreach(cell, scans)
+	{
+		if (list_length(filters_with_keys(lfirst(cell))) == nkeys &&
+			bf_scan_reads_pages(lfirst(cell)) ==
+				bf_scan_reads_pages(linitial(scans)))
+			alike = lappend(alike, lfirst(cell));
 	}
+	foreach(cell, alike)
+		((BloomScanState *) lfirst(cell))->partitions = alike;
 }

@@ -24,6 +24,24 @@ bf_heap_extent(TableScanDesc scan)
 						heap->rs_strategy, heap->rs_parallelworkerdata};
 }
 
+double
+bf_heap_progress(TableScanDesc scan)
+{
+	HeapScanDesc heap = (HeapScanDesc) scan;
+	ParallelBlockTableScanDesc shared =
+		(ParallelBlockTableScanDesc) scan->rs_parallel;
+	BlockNumber first;
+
+	if (scan->rs_rd->rd_tableam != GetHeapamTableAmRoutine() ||
+		BufferIsInvalid(heap->rs_cbuf))
+		return 0;
+
+	/* The first block was settled before any process was given a page. */
+	first = shared != NULL ? shared->phs_startblock : heap->rs_startblock;
+	return ((double) heap->rs_cblock - first + 1) / heap->rs_nblocks +
+		   (heap->rs_cblock < first);
+}
+
 void
 bf_heap_leave_page(TableScanDesc scan)
 {

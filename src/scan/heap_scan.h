@@ -20,6 +20,9 @@ typedef struct HeapExtent
 
 extern HeapExtent bf_heap_extent(TableScanDesc scan);
 
+/* The share of its table that a sequential scan has reached; 0 if unknown. */
+extern double bf_heap_progress(TableScanDesc scan);
+
 /* Unpins the sequential scan's page, if it has one. */
 extern void bf_heap_leave_page(TableScanDesc scan);
 

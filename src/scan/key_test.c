@@ -34,9 +34,11 @@ give_verdict(Verdicts *verdicts, int index, Verdict verdict)
 
 /* Returns false for a value that is toasted, or that its hasher gave up on. */
 static inline bool
-try_coding(const Coder *coder, Datum value, int64 *code)
+try_coding(const KeyPart *part, Datum value, int64 *code)
 {
-	if (coder->type_length == -1 && bf_is_toasted(value))
+	const Coder *coder = &part->coder;
+
+	if (coder->type_length == -1 && bf_is_toasted(value) && !part->detoasts)
 		return false;
 	*code = (int64) bf_code(coder, value);
 	if (likely(coder->hasher == NULL || !coder->hasher->has_failed))
@@ -65,8 +67,13 @@ code_part(const KeyPart *part, Batch *batch, const OffsetNumber *rows,
 	const Coder *coder = &part->coder;
 	int nrows = verdicts->nrows;
 	size_t total_size = 0;
+	bool has_unknown = false;
+	bool is_unknown[BF_BATCH];
 
-	if (part->column == NULL)
+	if (part->expression != NULL)
+		has_unknown = bf_compute_keys(part->expression, batch, rows, nrows,
+									  values, is_unknown);
+	else if (part->operand != NULL)
 		repeat_operand(part->operand, nrows, values);
 	else if (coder->hasher != NULL)
 		bf_read_column(part->column, batch, rows, nrows, values);
@@ -84,7 +91,8 @@ code_part(const KeyPart *part, Batch *batch, const OffsetNumber *rows,
 		values->integers[i] = 0;
 		if (bf_is_null(values, i))
 			continue;
-		if (!try_coding(coder, value, &values->integers[i]))
+		if ((has_unknown && is_unknown[i]) ||
+			!try_coding(part, value, &values->integers[i]))
 		{
 			give_verdict(verdicts, i, VERDICT_KEEP);
 			batch->has_doubt = true;
@@ -125,20 +133,16 @@ apply_verdicts(Verdicts *verdicts, uint16 *hits, int nhits)
 	return nhits;
 }
 
-int
-bf_test_keys(const KeyTest *test, const void *set, Batch *batch,
-			 OffsetNumber *rows, int nrows)
+/* Returns the rows' codes, which are in one of the last two arguments. */
+static inline uint64 *
+code_rows(const KeyTest *test, Batch *batch, const OffsetNumber *rows,
+		  int nrows, Verdicts *verdicts, ColumnValues *values,
+		  uint64 *row_codes)
 {
-	ColumnValues values;
-	Verdicts verdicts;
-	uint64 row_codes[BF_BATCH];
-	uint16 hits[BF_BATCH];
-	int nhits;
-
 	Assert(nrows > 0 && nrows <= BF_BATCH);
 	Assert(test->is_row || test->nparts == 1);
-	verdicts.nrows = nrows;
-	verdicts.has_any = false;
+	verdicts->nrows = nrows;
+	verdicts->has_any = false;
 	if (test->is_row)
 	{
 		memset(row_codes, 0, nrows * sizeof(uint64));
@@ -147,23 +151,52 @@ bf_test_keys(const KeyTest *test, const void *set, Batch *batch,
 	for (const KeyPart *part = test->parts; part < test->parts + test->nparts;
 		 part++)
 	{
-		code_part(part, batch, rows, &verdicts, &values);
-		for (int i = 0; values.has_nulls && !test->null_is_value && i < nrows;
+		code_part(part, batch, rows, verdicts, values);
+		for (int i = 0; values->has_nulls && !test->null_is_value && i < nrows;
 			 i++)
 		{
-			if (values.isnull[i])
-				give_verdict(&verdicts, i, VERDICT_DROP);
+			if (values->isnull[i])
+				give_verdict(verdicts, i, VERDICT_DROP);
 		}
 		if (test->is_row)
-			fold_part(part, &values, nrows, row_codes);
+			fold_part(part, values, nrows, row_codes);
 	}
+	return test->is_row ? row_codes : (uint64 *) values->integers;
+}
 
-	nhits = test->look_up(set,
-						  test->is_row ? row_codes : (uint64 *) values.integers,
-						  nrows, hits);
+int
+bf_test_keys(const KeyTest *test, const void *set, Batch *batch,
+			 OffsetNumber *rows, int nrows)
+{
+	ColumnValues values;
+	Verdicts verdicts;
+	uint64 row_codes[BF_BATCH];
+	uint16 hits[BF_BATCH];
+	uint64 *codes =
+		code_rows(test, batch, rows, nrows, &verdicts, &values, row_codes);
+	int nhits = test->look_up(set, codes, nrows, hits);
+
 	if (verdicts.has_any)
 		nhits = apply_verdicts(&verdicts, hits, nhits);
 	for (int i = 0; i < nhits; i++)
 		rows[i] = rows[hits[i]];
 	return nhits;
+}
+
+int
+bf_code_keys(const KeyTest *test, Batch *batch, const OffsetNumber *rows,
+			 int nrows, uint64 *codes)
+{
+	ColumnValues values;
+	Verdicts verdicts;
+	const uint64 *all =
+		code_rows(test, batch, rows, nrows, &verdicts, &values, codes);
+	int ncodes = 0;
+
+	for (int i = 0; i < nrows; i++)
+	{
+		codes[ncodes] = all[i];
+		ncodes += !verdicts.has_any || verdicts.by_index[i] == VERDICT_OPEN;
+	}
+	return ncodes;
 }

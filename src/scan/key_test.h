@@ -6,14 +6,18 @@
 #define BF_KEY_TEST_H
 
 #include "scan/coder.h"
-#include "scan/columns.h"
+#include "scan/key_expression.h"
 #include "scan/operand.h"
 
 typedef struct KeyPart
 {
-	Column *column;	  /* or else the part is the same for every row, */
-	Operand *operand; /* and this is known by the time of a test */
+	/* One of these is set.  An operand is known by the time of a test. */
+	Column *column;
+	KeyExpression *expression;
+	Operand *operand;
+
 	Coder coder;
+	bool detoasts; /* otherwise a toasted value is left in doubt */
 } KeyPart;
 
 /*
@@ -35,5 +39,12 @@ typedef struct KeyTest
 /* As a ScanFilter's test().  The caller adds the cost of the look-ups. */
 extern int bf_test_keys(const KeyTest *test, const void *set, Batch *batch,
 						OffsetNumber *rows, int nrows);
+
+/*
+ * Writes the codes of the keys that have no NULL, and returns their number.
+ * If the batch then reports a doubt, some are missing.
+ */
+extern int bf_code_keys(const KeyTest *test, Batch *batch,
+						const OffsetNumber *rows, int nrows, uint64 *codes);
 
 #endif /* BF_KEY_TEST_H */

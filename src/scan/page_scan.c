@@ -19,6 +19,7 @@
 #include "scan/page_scan.h"
 #include "scan/qual_filters.h"
 #include "scan/sequential_pages.h"
+#include "scan/wrapper.h"
 #include "settings.h"
 
 /*
@@ -93,10 +94,7 @@ turn_page(PageScanState *state)
 		state->supplier->ops->turn(state->supplier, state->direction, page);
 	if (has_page)
 	{
-		batch->page = BufferGetPage(page->buffer);
-		batch->buffer = page->buffer;
-		batch->block = page->block;
-		batch->page_serial++;
+		bf_start_page(batch, page->buffer, page->block);
 		if (!bf_uses(MECHANISM_PREFETCHING))
 			page->next_buffer = InvalidBuffer;
 		if (page->nrows < BF_MIN_ROWS_TO_PREFETCH &&
@@ -232,6 +230,7 @@ passes_open_checks(PageScanState *state, ExprContext *context)
 		return false;
 	}
 	chain->npassed++;
+	chain->npassed_in_all++;
 	return !(state->open_roles & ROLE_HINT) ||
 		   bf_chain_test_row(chain, context->ecxt_scantuple);
 }
@@ -320,7 +319,8 @@ page_scan_begin(CustomScanState *node, EState *estate, int eflags)
 	ensure_heap_slot(&node->ss);
 	state->recheck = ExecInitQual(recheck_quals, &node->ss.ps);
 	state->supplier = bitmap_id < 0
-						  ? bf_sequential_pages(&node->ss)
+						  ? bf_sequential_pages(table, estate->es_snapshot,
+												&node->ss.ss_currentScanDesc)
 						  : bf_bitmap_pages(&node->ss, bitmap_id, eflags,
 											&state->scan.bitmap_counts);
 	state->batch.slot = node->ss.ss_ScanTupleSlot;
@@ -426,10 +426,8 @@ static const CustomExecMethods page_scan_methods = {
 Node *
 bf_create_page_scan(void)
 {
-	PageScanState *state = palloc0(sizeof(PageScanState));
+	Node *state = bf_make_state(sizeof(PageScanState), &page_scan_methods);
 
-	NodeSetTag(state, T_CustomScanState);
-	state->scan.node.methods = &page_scan_methods;
-	bf_ask_for_slot(&state->scan.node, &TTSOpsBufferHeapTuple);
-	return (Node *) state;
+	bf_ask_for_slot((CustomScanState *) state, &TTSOpsBufferHeapTuple);
+	return state;
 }

@@ -25,6 +25,7 @@ row_scan_next(CustomScanState *node)
 			bf_chain_finish(chain);
 			return NULL;
 		}
+		chain->npassed_in_all++;
 		if (bf_chain_test_row(chain, slot))
 			return slot;
 	}
@@ -61,9 +62,5 @@ static const CustomExecMethods row_scan_methods = {
 Node *
 bf_create_row_scan(void)
 {
-	BloomScanState *scan = palloc0(sizeof(BloomScanState));
-
-	NodeSetTag(scan, T_CustomScanState);
-	scan->node.methods = &row_scan_methods;
-	return (Node *) scan;
+	return bf_make_state(sizeof(BloomScanState), &row_scan_methods);
 }

@@ -59,7 +59,8 @@ typedef struct ScanFilterOps
 	 * There are 1 to BF_BATCH.  Fills in the batch's report.
 	 *
 	 * It must not raise an error on account of a row, because the query might
-	 * never have looked at that row.  It may leak into the current context.
+	 * never have looked at that row; but see is_late_only.  It may leak into
+	 * the current context.
 	 */
 	int (*test)(ScanFilter *filter, Batch *batch, OffsetNumber *rows,
 				int nrows);
@@ -69,6 +70,10 @@ typedef struct ScanFilterOps
 
 	/* Optional.  The scan has reached the end of its rows. */
 	void (*finish)(ScanFilter *filter);
+
+	/* Optional.  For EXPLAIN, the tables that are read for its keys, or NULL.
+	 */
+	char *(*describe_key_scan)(ScanFilter *filter);
 } ScanFilterOps;
 
 struct ScanFilter
@@ -88,6 +93,12 @@ struct ScanFilter
 	 * dropped.
 	 */
 	int row_saving;
+
+	/*
+	 * For a hint whose key might fail: it is given only the rows that have
+	 * passed the quals, on which the server would compute that key too.
+	 */
+	bool is_late_only;
 
 	FilterCounts counts;
 };

@@ -8,12 +8,9 @@
 #include "scan/row_scan.h"
 #include "scan/scan_node.h"
 
-uint64 bf_nstates_created;
-
 static Node *
 create_scan_state(CustomScan *plan)
 {
-	bf_nstates_created++;
 	return plan->scan.scanrelid != 0 ? bf_create_page_scan()
 									 : bf_create_row_scan();
 }

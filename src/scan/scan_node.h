@@ -9,7 +9,4 @@
 
 extern const CustomScanMethods bf_scan_methods;
 
-/* Of all our nodes, so that a plan without any need not be searched. */
-extern uint64 bf_nstates_created;
-
 #endif /* BF_SCAN_NODE_H */

@@ -25,6 +25,7 @@ typedef struct SequentialPages
 	Relation table;
 	Snapshot snapshot;
 	TableScanDesc scan; /* NULL until it is needed */
+	TableScanDesc *published_scan;
 	HeapExtent extent;
 
 	/*
@@ -44,6 +45,7 @@ static void
 start_from_first_block(SequentialPages *pages)
 {
 	Assert(pages->cold.stream == NULL);
+	*pages->published_scan = pages->scan;
 	pages->extent = bf_heap_extent(pages->scan);
 	pages->nclaimed = 0;
 	pages->block = InvalidBlockNumber;
@@ -203,7 +205,7 @@ sequential_end(PageSupplier *supplier)
 	bf_stop_cold_stream(&pages->cold);
 	if (pages->scan != NULL)
 		table_endscan(pages->scan);
-	pages->scan = NULL;
+	*pages->published_scan = pages->scan = NULL;
 }
 
 static Size
@@ -254,12 +256,13 @@ static const PageSupplierOps sequential_ops = {
 };
 
 PageSupplier *
-bf_sequential_pages(ScanState *node)
+bf_sequential_pages(Relation table, Snapshot snapshot, TableScanDesc *scan)
 {
 	SequentialPages *pages = palloc0(sizeof(SequentialPages));
 
 	pages->base.ops = &sequential_ops;
-	pages->table = node->ss_currentRelation;
-	pages->snapshot = node->ps.state->es_snapshot;
+	pages->table = table;
+	pages->snapshot = snapshot;
+	pages->published_scan = scan;
 	return &pages->base;
 }

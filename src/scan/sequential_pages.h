@@ -5,9 +5,13 @@
 #ifndef BF_SEQUENTIAL_PAGES_H
 #define BF_SEQUENTIAL_PAGES_H
 
+#include "access/tableam.h"
+
 #include "scan/page_supplier.h"
 
 /* The node's table is a heap.  Nothing is read until the first page is. */
-extern PageSupplier *bf_sequential_pages(ScanState *node);
+/* Keeps *scan pointing to the server's scan, while there is one. */
+extern PageSupplier *bf_sequential_pages(Relation table, Snapshot snapshot,
+										 TableScanDesc *scan);
 
 #endif /* BF_SEQUENTIAL_PAGES_H */

@@ -1,6 +1,7 @@
 /*
  * wrapper.c
- *	  The executor's side of a node that hands on its child's slots.
+ *	  What our nodes' states share, above all those that hand on a child's
+ *slots.
  */
 #include "postgres.h"
 
@@ -8,18 +9,35 @@
 
 #include "scan/wrapper.h"
 
+uint64 bf_nstates_created;
+
+Node *
+bf_make_state(size_t size, const CustomExecMethods *methods)
+{
+	CustomScanState *state = palloc0(size);
+
+	NodeSetTag(state, T_CustomScanState);
+	state->methods = methods;
+	bf_nstates_created++;
+	return (Node *) state;
+}
+
+PlanState *
+bf_start_wrapped_child(CustomScanState *node, EState *estate, int eflags)
+{
+	PlanState *state = &node->ss.ps;
+	PlanState *child = ExecInitNode(outerPlan(state->plan), estate, eflags);
+
+	/* A parent that expected virtual slots would not deform the child's. */
+	state->resultops = ExecGetResultSlotOps(child, &state->resultopsfixed);
+	state->resultopsset = true;
+	return child;
+}
+
 void
 bf_wrapper_begin(CustomScanState *node, EState *estate, int eflags)
 {
-	PlanState *state = &node->ss.ps;
-
-	outerPlanState(state) =
-		ExecInitNode(outerPlan(state->plan), estate, eflags);
-
-	/* A parent that expected virtual slots would not deform the child's. */
-	state->resultops =
-		ExecGetResultSlotOps(outerPlanState(state), &state->resultopsfixed);
-	state->resultopsset = true;
+	outerPlanState(node) = bf_start_wrapped_child(node, estate, eflags);
 }
 
 /* A child whose parameters changed rescans itself when it is next called. */

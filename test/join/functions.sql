@@ -4,9 +4,11 @@ SET client_min_messages = warning;
 CREATE SCHEMA join_test;
 SET search_path = join_test, public;
 
--- Filters wherever they are legal, on serial hash joins.
+-- Filters wherever they are legal, from the builds of serial hash joins.
 LOAD 'bloomfilter';
 SET bloomfilter.min_probe_rows = 0;
+SET bloomfilter.enable_key_scans = off;
+SET bloomfilter.enable_gates = off;
 SET enable_mergejoin = off;
 SET enable_nestloop = off;
 SET max_parallel_workers_per_gather = 0;

@@ -1,5 +1,5 @@
 /*
- * key_source.c
+ * hash_source.c
  *	  The key sets of one hash join, from its build to the end of its probing.
  */
 #include "postgres.h"
@@ -9,13 +9,14 @@
 
 #include "join/hash_join.h"
 #include "join/join_plan.h"
-#include "join/key_source.h"
+#include "join/hash_source.h"
+#include "join/statistics.h"
 
 /* A join whose sets keep going unrepaid tries again after so many builds. */
 #define MAX_BUILDS_TO_SKIP 64
 
 static void
-make_empty_sets(KeySource *source)
+make_empty_sets(HashSource *source)
 {
 	MemoryContext caller =
 		MemoryContextSwitchTo(source->join->js.ps.state->es_query_cxt);
@@ -46,15 +47,16 @@ make_empty_sets(KeySource *source)
 }
 
 static void
-finish_sets(KeySource *source)
+finish_sets(HashSource *source)
 {
 	for (int i = 0; i < list_length(source->masks); i++)
 		bf_key_set_finish(&source->sets[i]);
 	source->phase = SOURCE_READY;
+	bf_count_statistic(STAT_FILTERS_BUILT, list_length(source->masks));
 }
 
 static void
-free_sets(KeySource *source)
+free_sets(HashSource *source)
 {
 	MemoryContextReset(source->context);
 	if (source->shared != NULL && source->area != NULL)
@@ -72,7 +74,7 @@ free_sets_of_ended_joins(List **live)
 {
 	for (int i = list_length(*live) - 1; i >= 0; i--)
 	{
-		KeySource *earlier = list_nth(*live, i);
+		HashSource *earlier = list_nth(*live, i);
 
 		if (earlier->phase >= SOURCE_PUBLISHED &&
 			bf_join_is_done_probing(earlier->join))
@@ -82,14 +84,14 @@ free_sets_of_ended_joins(List **live)
 
 /* For a join that builds again and again: skips more builds after each loss. */
 static bool
-is_worth_collecting(KeySource *source)
+is_worth_collecting(HashSource *source)
 {
-	if (source->balance < 0)
+	if (source->base.balance < 0)
 		source->builds_to_skip = source->last_skip =
 			Min(2 * source->last_skip + 1, MAX_BUILDS_TO_SKIP);
-	else if (source->balance > 0)
+	else if (source->base.balance > 0)
 		source->last_skip = 0;
-	source->balance = 0;
+	source->base.balance = 0;
 	if (source->builds_to_skip == 0)
 		return true;
 	source->builds_to_skip--;
@@ -97,7 +99,7 @@ is_worth_collecting(KeySource *source)
 }
 
 void
-bf_start_source(KeySource *source)
+bf_start_source(HashSource *source)
 {
 	Assert(source->phase == SOURCE_IDLE);
 	source->phase = SOURCE_ABSENT;
@@ -107,23 +109,23 @@ bf_start_source(KeySource *source)
 
 	/* Under Parallel Hash the others count on our part, whatever we think. */
 	if (!bf_join_is_shared(source->join) &&
-		(source->nconsumers == 0 || !is_worth_collecting(source)))
+		(source->base.nconsumers == 0 || !is_worth_collecting(source)))
 		return;
 	make_empty_sets(source);
-	source->nrows = 0;
+	source->base.nrows = 0;
 	source->phase = SOURCE_COLLECTING;
 }
 
 static void
-charge_collecting(KeySource *source)
+charge_collecting(HashSource *source)
 {
-	source->balance -=
-		BF_KEY_SET_COST + (double) source->nrows * BF_COLLECT_COST;
+	source->base.balance -=
+		BF_KEY_SET_COST + (double) source->base.nrows * BF_COLLECT_COST;
 }
 
 /* Under Parallel Hash this discards the others' parts too, now or later. */
 void
-bf_abandon_source(KeySource *source)
+bf_abandon_source(HashSource *source)
 {
 	Assert(source->phase == SOURCE_COLLECTING);
 	charge_collecting(source);
@@ -131,7 +133,7 @@ bf_abandon_source(KeySource *source)
 }
 
 void
-bf_finish_source(KeySource *source)
+bf_finish_source(HashSource *source)
 {
 	Assert(source->phase == SOURCE_COLLECTING);
 	if (!bf_join_is_shared(source->join))
@@ -141,16 +143,16 @@ bf_finish_source(KeySource *source)
 		return;
 	}
 	bf_publish_sets(source->shared, source->area, source->sets,
-					list_length(source->masks), source->nrows);
+					list_length(source->masks), source->base.nrows);
 	MemoryContextReset(source->context);
 	source->phase = SOURCE_PUBLISHED;
 }
 
 static void
-merge_published_sets(KeySource *source)
+merge_published_sets(HashSource *source)
 {
 	make_empty_sets(source);
-	source->nrows = (uint64) bf_join_table_rows(source->join);
+	source->base.nrows = (uint64) bf_join_table_rows(source->join);
 	source->phase = SOURCE_ABSENT;
 	if (bf_merge_sets(source->shared, source->area, source->sets,
 					  bf_join_table_rows(source->join)))
@@ -162,10 +164,14 @@ merge_published_sets(KeySource *source)
  * build side only later, and may fetch a probe row in between.  So the phase
  * can be out of date, and the table decides.
  */
-const KeySet *
-bf_source_set(KeySource *source, int index)
+static const KeySet *
+hash_source_get_set(KeySource *base, uint32 mask, double stake)
 {
-	Assert(index >= 0 && index < list_length(source->masks));
+	HashSource *source = (HashSource *) base;
+	int index = 0;
+
+	while (list_nth_int(source->masks, index) != (int) mask)
+		index++;
 	if (!bf_join_has_table(source->join))
 		return NULL;
 
@@ -177,13 +183,16 @@ bf_source_set(KeySource *source, int index)
 	return source->phase == SOURCE_READY ? &source->sets[index] : NULL;
 }
 
-/* A join that is run again may keep its table, and then needs its sets too. */
-void
-bf_leave_source(KeySource *source)
+static void
+hash_source_release(KeySource *base)
 {
-	Assert(source->nconsumers > 0);
-	if (source->is_rescanned || --source->nconsumers > 0)
-		return;
+	HashSource *source = (HashSource *) base;
+
 	if (bf_join_has_table(source->join))
 		free_sets(source);
 }
+
+const KeySourceOps bf_hash_source_ops = {
+	.get_set = hash_source_get_set,
+	.release = hash_source_release,
+};

@@ -1,0 +1,39 @@
+/*
+ * gate_keeper.h
+ *	  What watches a gate's child, and gets the gate a set when that would pay.
+ */
+#ifndef BF_GATE_KEEPER_H
+#define BF_GATE_KEEPER_H
+
+#include "nodes/execnodes.h"
+
+#include "join/key_source.h"
+
+typedef struct GateKeeper GateKeeper;
+
+struct GateKeeper
+{
+	/*
+	 * Fetches the child's next row on the gate's behalf, for as long as
+	 * is_watching.  "is_first" says that a run of the child begins.
+	 */
+	TupleTableSlot *(*fetch)(GateKeeper *keeper, PlanState *child,
+							 bool is_first);
+
+	/* Optional.  Parameters have changed that the child depends on. */
+	void (*notice_change)(GateKeeper *keeper);
+
+	bool is_watching;
+	const KeySet *set;	 /* NULL until there is one */
+	double miss_cost;	 /* of a run that finds nothing */
+	KeySource *key_scan; /* for EXPLAIN, if the set comes from one */
+};
+
+/* For a child that looks up its parameters.  The driver may be NULL. */
+extern GateKeeper *bf_lookup_keeper(List *gate_private, KeySource *key_scan,
+									ScanState *driver);
+
+/* For a child that gives the same rows each time, for a nested loop to test. */
+extern GateKeeper *bf_replay_keeper(List *gate_private, EState *estate);
+
+#endif /* BF_GATE_KEEPER_H */

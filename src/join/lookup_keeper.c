@@ -1,0 +1,159 @@
+/*
+ * lookup_keeper.c
+ *	  Decides when a gate on a look-up runs its key scan.
+ *
+ * Such plans come from estimates that can be wrong forty times over.  So we go
+ * by the buffers that look-ups have really touched, which unlike a clock give
+ * the same decision on every run.  The key scan must pass two tests:
+ *
+ * - It should be repaid by the misses that are still to come.  The progress of
+ *	 the scan that drives the look-ups says how many those are.
+ * - It must be small beside the work that the query has done or is sure to do.
+ *	 That bounds the loss if no more misses come after all.
+ */
+#include "postgres.h"
+
+#include "access/relscan.h"
+#include "executor/executor.h"
+#include "executor/instrument.h"
+#include "storage/bufmgr.h"
+
+#include "join/gate_keeper.h"
+#include "join/join_plan.h"
+#include "join/key_scan.h"
+#include "scan/costs.h"
+#include "scan/heap_scan.h"
+#include "settings.h"
+
+/* Restarting a scan; and each buffer on the way down an index. */
+#define RESTART_COST 100
+#define INDEX_BUFFER_COST 90
+
+/* A page of a sequential scan, as the server reads it. */
+#define PAGE_COST 1000
+
+/* The misses are reviewed each time that they have cost this much more. */
+#define REVIEW_COST 20000
+
+/* The expected saving must be so many times the price. */
+#define GAIN_MARGIN 1.5
+
+/*
+ * The price may be this share of the query's work.  It is less if the key scan
+ * leaves out a qual, since that qual may be why the look-ups miss.
+ */
+#define AFFORDABLE_SHARE 0.3
+#define AFFORDABLE_SHARE_IF_LOOSE 0.05
+
+typedef struct LookupKeeper
+{
+	GateKeeper base;
+	ScanState *driver;
+	List *options;
+	int buffer_cost;
+
+	double spent;  /* on finding the first row of each run, or its lack */
+	double wasted; /* the part of that which found nothing */
+	uint64 nmisses;
+	double next_review;
+	double driver_work; /* negative until it is asked for */
+} LookupKeeper;
+
+static inline int64
+cost_of_buffers_so_far(const LookupKeeper *keeper)
+{
+	int64 nread =
+		pgBufferUsage.shared_blks_read + pgBufferUsage.local_blks_read;
+
+	return (pgBufferUsage.shared_blks_hit + pgBufferUsage.local_blks_hit +
+			nread) *
+			   keeper->buffer_cost +
+		   nread * BF_READ_COST;
+}
+
+static bool
+key_scan_would_pay(LookupKeeper *keeper, double price)
+{
+	TableScanDesc scan =
+		keeper->driver != NULL ? keeper->driver->ss_currentScanDesc : NULL;
+	double progress = scan != NULL ? bf_heap_progress(scan) : 0;
+	double share = list_nth_int(keeper->options, GATE_IS_LOOSE)
+					   ? AFFORDABLE_SHARE_IF_LOOSE
+					   : AFFORDABLE_SHARE;
+
+	if (progress > 0 && keeper->driver_work < 0)
+		keeper->driver_work = (double) RelationGetNumberOfBlocks(scan->rs_rd) *
+							  PAGE_COST /
+							  list_nth_int(keeper->options, GATE_NPROCESSES);
+
+	/* If nothing tells how far the query is, take it to be halfway. */
+	if (progress == 0)
+		progress = 0.5;
+	return keeper->wasted * (1 - progress) / progress >= GAIN_MARGIN * price &&
+		   price <= share * (keeper->spent + Max(keeper->driver_work, 0));
+}
+
+static void
+review_misses(LookupKeeper *keeper)
+{
+	KeySource *source = keeper->base.key_scan;
+	double price = bf_key_scan_price(source);
+
+	keeper->next_review = keeper->wasted + REVIEW_COST;
+	keeper->base.miss_cost = keeper->wasted / (double) keeper->nmisses;
+	if (price > 0)
+	{
+		if (!bf_is_forced() && !key_scan_would_pay(keeper, price))
+			return;
+		bf_run_key_scan(source);
+	}
+
+	/* A scan on the outer side may have run it already. */
+	keeper->base.set = source->ops->get_set(source, 0, 0);
+	keeper->base.is_watching = false;
+}
+
+static TupleTableSlot *
+fetch_and_count(GateKeeper *base, PlanState *child, bool is_first)
+{
+	LookupKeeper *keeper = (LookupKeeper *) base;
+	int64 cost;
+	TupleTableSlot *slot;
+
+	if (!is_first)
+		return ExecProcNode(child);
+	cost = RESTART_COST - cost_of_buffers_so_far(keeper);
+	slot = ExecProcNode(child);
+	cost += cost_of_buffers_so_far(keeper);
+
+	keeper->spent += (double) cost;
+	if (TupIsNull(slot))
+	{
+		keeper->wasted += (double) cost;
+		keeper->nmisses++;
+		if (keeper->wasted >= keeper->next_review)
+			review_misses(keeper);
+	}
+	return slot;
+}
+
+GateKeeper *
+bf_lookup_keeper(List *gate_private, KeySource *key_scan, ScanState *driver)
+{
+	LookupKeeper *keeper = palloc0(sizeof(LookupKeeper));
+
+	keeper->base.fetch = fetch_and_count;
+	keeper->base.is_watching = true;
+	keeper->base.key_scan = key_scan;
+	keeper->driver = driver;
+	keeper->options = list_nth(gate_private, GATE_OPTIONS);
+	keeper->buffer_cost = list_nth_int(keeper->options, GATE_USES_INDEX)
+							  ? INDEX_BUFFER_COST
+							  : PAGE_COST;
+	keeper->next_review = bf_is_forced() ? 0 : REVIEW_COST;
+	keeper->driver_work = -1;
+
+	/* A gate never knows that its last run has come. */
+	key_scan->nconsumers++;
+	return &keeper->base;
+}
