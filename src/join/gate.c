@@ -13,7 +13,6 @@
 #include "postgres.h"
 
 #include "executor/executor.h"
-#include "miscadmin.h"
 
 #include "compat.h"
 #include "join/gate.h"
@@ -24,14 +23,11 @@
 #include "scan/explain.h"
 #include "scan/wrapper.h"
 
-/* After a sample of tests that saved less than they cost, so many runs pass. */
-#define SAMPLE_RUNS 64
-#define PAUSE_RUNS 2048
-
 typedef enum RunPhase
 {
-	RUN_NEW,	/* nothing has been fetched since the last rescan */
-	RUN_PASSED, /* the child is running */
+	RUN_NEW,	 /* nothing has been fetched since the last rescan */
+	RUN_PASSED,	 /* the child is running */
+	RUN_WATCHED, /* the same, but through the keeper */
 	RUN_SKIPPED
 } RunPhase;
 
@@ -47,7 +43,6 @@ typedef struct GateState
 
 	int nsampled;
 	int nskipped; /* in the sample */
-	int pause;
 } GateState;
 
 static List *
@@ -57,10 +52,15 @@ gate_private(const GateState *gate, enum GatePrivate field)
 					field);
 }
 
+static TupleTableSlot *gate_next(PlanState *node);
+
 static void
 gate_begin(CustomScanState *node, EState *estate, int eflags)
 {
 	GateState *gate = (GateState *) node;
+
+	/* The child checks for interrupts, and so does whoever repeats a run. */
+	node->ss.ps.ExecProcNode = gate_next;
 
 	gate->child = bf_start_wrapped_child(node, estate, eflags);
 	node->custom_ps = list_make1(gate->child);
@@ -77,6 +77,7 @@ bf_link_gate(CustomScanState *node, GateKeeper *keeper,
 		key_context != NULL ? key_context : node->ss.ps.ps_ExprContext;
 }
 
+/* Pauses the gate if a sample of tests has saved less than it cost. */
 static void
 count_test(GateState *gate, bool is_skipped)
 {
@@ -86,16 +87,16 @@ count_test(GateState *gate, bool is_skipped)
 	bf_count_statistic(STAT_LOOKUPS_SKIPPED, is_skipped);
 
 	gate->nskipped += is_skipped;
-	if (++gate->nsampled < SAMPLE_RUNS)
+	if (++gate->nsampled < BF_GATE_SAMPLE_RUNS)
 		return;
 	if (gate->nskipped * gate->keeper->miss_cost <
-		SAMPLE_RUNS * (BF_SINGLE_ROW_COST + gate->key.cost))
-		gate->pause = PAUSE_RUNS;
+		BF_GATE_SAMPLE_RUNS * (BF_SINGLE_ROW_COST + gate->key.cost))
+		gate->keeper->pause = BF_GATE_PAUSE_RUNS;
 	gate->nsampled = gate->nskipped = 0;
 }
 
 /* Is the run sure to find nothing?  The operators are strict. */
-static pg_noinline bool
+static bool
 rules_out_run(GateState *gate)
 {
 	uint64 code;
@@ -117,26 +118,42 @@ rules_out_run(GateState *gate)
 	return is_skipped;
 }
 
-static TupleTableSlot *
-gate_next(CustomScanState *node)
+static inline RunPhase
+choose_phase(GateState *gate)
 {
-	GateState *gate = (GateState *) node;
 	GateKeeper *keeper = gate->keeper;
+
+	if (keeper == NULL)
+		return RUN_PASSED;
+	if (keeper->pause > 0)
+	{
+		keeper->pause--;
+		return RUN_PASSED;
+	}
+	if (keeper->set != NULL)
+		return rules_out_run(gate) ? RUN_SKIPPED : RUN_PASSED;
+	return keeper->is_watching ? RUN_WATCHED : RUN_PASSED;
+}
+
+static pg_noinline TupleTableSlot *
+fetch_with_care(GateState *gate)
+{
 	bool is_first = gate->phase == RUN_NEW;
 
 	if (is_first)
-	{
-		gate->phase = RUN_PASSED;
-		if (gate->pause > 0)
-			gate->pause--;
-		else if (keeper != NULL && keeper->set != NULL && rules_out_run(gate))
-			gate->phase = RUN_SKIPPED;
-	}
-	if (gate->phase == RUN_SKIPPED)
-		return NULL;
-	return keeper != NULL && keeper->is_watching
-			   ? keeper->fetch(keeper, gate->child, is_first)
-			   : ExecProcNode(gate->child);
+		gate->phase = choose_phase(gate);
+	if (gate->phase == RUN_WATCHED)
+		return gate->keeper->fetch(gate->keeper, gate->child, is_first);
+	return gate->phase == RUN_PASSED ? ExecProcNode(gate->child) : NULL;
+}
+
+static TupleTableSlot *
+gate_next(PlanState *node)
+{
+	GateState *gate = (GateState *) node;
+
+	return gate->phase == RUN_PASSED ? ExecProcNode(gate->child)
+									 : fetch_with_care(gate);
 }
 
 /* A child whose parameters changed rescans itself when it is next called. */
@@ -146,19 +163,18 @@ gate_rescan(CustomScanState *node)
 	GateState *gate = (GateState *) node;
 	PlanState *child = gate->child;
 	Bitmapset *changed = node->ss.ps.chgParam;
-	bool has_run = gate->phase == RUN_PASSED;
+	bool has_run = gate->phase == RUN_PASSED || gate->phase == RUN_WATCHED;
 
 	gate->phase = RUN_NEW;
-	node->ss.ps.chgParam = NULL;
-	changed = bms_int_members(changed, child->plan->allParam);
-	if (bms_is_empty(changed))
+	if (changed == NULL)
 	{
-		bms_free(changed);
 		if (has_run && child->chgParam == NULL)
 			ExecReScan(child);
 		return;
 	}
-	child->chgParam = bms_join(child->chgParam, changed);
+	node->ss.ps.chgParam = NULL;
+	child->chgParam =
+		child->chgParam == NULL ? changed : bms_join(child->chgParam, changed);
 	if (gate->keeper != NULL && gate->keeper->notice_change != NULL)
 		gate->keeper->notice_change(gate->keeper);
 }
@@ -195,7 +211,6 @@ gate_explain(CustomScanState *node, List *ancestors, ExplainState *es)
 static const CustomExecMethods gate_exec_methods = {
 	.CustomName = "BloomGate",
 	.BeginCustomScan = gate_begin,
-	.ExecCustomScan = gate_next,
 	.EndCustomScan = gate_end,
 	.ReScanCustomScan = gate_rescan,
 	.ExplainCustomScan = gate_explain,

@@ -9,6 +9,10 @@
 
 #include "join/key_source.h"
 
+/* After a sample of runs on which a gate was of no use, so many simply pass. */
+#define BF_GATE_SAMPLE_RUNS 64
+#define BF_GATE_PAUSE_RUNS 1024
+
 typedef struct GateKeeper GateKeeper;
 
 struct GateKeeper
@@ -24,10 +28,22 @@ struct GateKeeper
 	void (*notice_change)(GateKeeper *keeper);
 
 	bool is_watching;
+	int pause; /* runs that are neither to be watched nor tested */
+	int nruns_without_miss;
 	const KeySet *set;	 /* NULL until there is one */
 	double miss_cost;	 /* of a run that finds nothing */
 	KeySource *key_scan; /* for EXPLAIN, if the set comes from one */
 };
+
+/* For a keeper, as a run begins.  It zeroes nruns_without_miss at a miss. */
+static inline void
+bf_count_watched_run(GateKeeper *keeper)
+{
+	if (++keeper->nruns_without_miss <= BF_GATE_SAMPLE_RUNS)
+		return;
+	keeper->nruns_without_miss = 0;
+	keeper->pause = BF_GATE_PAUSE_RUNS;
+}
 
 /* For a child that looks up its parameters.  The driver may be NULL. */
 extern GateKeeper *bf_lookup_keeper(List *gate_private, KeySource *key_scan,

@@ -42,7 +42,7 @@
  * The price may be this share of the query's work.  It is less if the key scan
  * leaves out a qual, since that qual may be why the look-ups miss.
  */
-#define AFFORDABLE_SHARE 0.3
+#define AFFORDABLE_SHARE 0.25
 #define AFFORDABLE_SHARE_IF_LOOSE 0.05
 
 typedef struct LookupKeeper
@@ -122,6 +122,7 @@ fetch_and_count(GateKeeper *base, PlanState *child, bool is_first)
 
 	if (!is_first)
 		return ExecProcNode(child);
+	bf_count_watched_run(base);
 	cost = RESTART_COST - cost_of_buffers_so_far(keeper);
 	slot = ExecProcNode(child);
 	cost += cost_of_buffers_so_far(keeper);
@@ -131,6 +132,7 @@ fetch_and_count(GateKeeper *base, PlanState *child, bool is_first)
 	{
 		keeper->wasted += (double) cost;
 		keeper->nmisses++;
+		base->nruns_without_miss = 0;
 		if (keeper->wasted >= keeper->next_review)
 			review_misses(keeper);
 	}

@@ -69,6 +69,7 @@ end_whole_run(ReplayKeeper *keeper)
 								GATE_CHILD_KEY_COST);
 
 	keeper->base.miss_cost = nrows * BF_JOIN_COST;
+	keeper->base.nruns_without_miss = 0;
 	keeper->spent += keeper->base.miss_cost;
 	keeper->is_due =
 		bf_is_forced() ||
@@ -91,6 +92,7 @@ fetch_and_collect(GateKeeper *base, PlanState *child, bool is_first)
 
 	if (is_first)
 	{
+		bf_count_watched_run(base);
 		keeper->nrows = 0;
 		keeper->is_collecting = keeper->is_due;
 		keeper->is_due = false;

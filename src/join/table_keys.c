@@ -32,6 +32,9 @@
 /* Applying a predicate or a chain's set to a row. */
 #define BATCHED_TEST_COST 2
 
+/* Adding a key to a set that is too large for the CPU's cache. */
+#define ADD_KEY_COST 11
+
 /* The share of rows that are taken to pass each qual. */
 #define SHARE_PASSING 0.5
 
@@ -99,9 +102,9 @@ cost_for_each_row(List *table, List *equalities)
 	}
 	cost += BATCHED_TEST_COST * list_length(list_nth(table, TABLE_CHAINS));
 	return cost +
-		   share * (BF_COLLECT_COST +
-					bf_coding_cost(equalities, list_nth(table, TABLE_KEYS),
-								   SOURCE_SIDE));
+		   share * (ADD_KEY_COST + bf_coding_cost(equalities,
+												  list_nth(table, TABLE_KEYS),
+												  SOURCE_SIDE));
 }
 
 double

@@ -19,8 +19,8 @@
 #include "planner/volatility.h"
 #include "settings.h"
 
-/* Replaying fewer stored rows than this costs no more than a gate's test. */
-#define MIN_REPLAYED_ROWS 4
+/* Beside a run of fewer rows than this, even an idle gate would be felt. */
+#define MIN_REPLAYED_ROWS 16
 
 typedef struct ParameterCheck
 {
@@ -198,10 +198,11 @@ bf_choose_replay_gate(Survey *survey, JoinSite *site)
 	Assert(castNode(NestLoop, site->join)->nestParams == NIL);
 	if (!bf_enable_gates)
 		return "bloomfilter.enable_gates is off";
-	if (!site->may_loop_often || (!bf_is_forced() && IsA(inner, Material) &&
-								  inner->plan_rows < MIN_REPLAYED_ROWS &&
-								  inner->total_cost < bf_least_costly_scan()))
+	if (!site->may_loop_often)
 		return "too few look-ups are expected";
+	if (inner->plan_rows < MIN_REPLAYED_ROWS &&
+		inner->total_cost < bf_least_costly_scan())
+		return "it reads no large table";
 	if (site->has_hidden_input)
 		return "its rows are hidden by a security barrier or a policy";
 
