@@ -18,7 +18,7 @@ from harness.bench import Bench
 from harness.server import Server
 
 JOINS = ["star", "mechanisms", "partitioned", "snowflake", "events", "retail",
-         "brin", "selective", "matching", "adverse", "partitionwise",
+         "reach", "brin", "selective", "matching", "adverse", "partitionwise",
          "overhead"]
 SUITES = ["basics", "kernels", *JOINS, "stored", "shards", "scale", "calls",
           "accuracy", "charts"]
