@@ -11,12 +11,14 @@
 #include <limits.h>
 #include <math.h>
 
+#include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "utils/lsyscache.h"
 
 #include "join/join_coder.h"
 #include "join/join_plan.h"
 #include "planner/builds.h"
+#include "planner/expressions.h"
 #include "planner/volatility.h"
 #include "scan/costs.h"
 #include "settings.h"
@@ -86,9 +88,26 @@ bf_build_can_serve(const JoinSite *site, const Consumer *consumer)
 		   can_collect_keys(join);
 }
 
+static bool
+has_query_parameter(Node *node, void *context)
+{
+	if (node != NULL && IsA(node, Param))
+		return ((Param *) node)->paramkind == PARAM_EXTERN;
+	return expression_tree_walker(node, has_query_parameter, context);
+}
+
+/* A generic plan's estimates are made without the values of its parameters. */
+static bool
+estimate_is_a_guess(Plan **link, void *context)
+{
+	return has_query_parameter((Node *) bf_node_expressions(*link), NULL) ||
+		   bf_visit_children(*link, estimate_is_a_guess, context);
+}
+
 /*
- * Returns 0 if collecting is not expected to pay.  Otherwise returns the number
- * of keys past which it could not, even if no row were to match.
+ * Returns the number of keys past which collecting could not pay, even if no
+ * row were to match.  If it is not expected to pay, returns 0; or, should the
+ * keys well be far fewer than expected, as many as are affordable.
  */
 static double
 most_keys_worth_collecting(const JoinSite *site, List *consumers,
@@ -108,7 +127,9 @@ most_keys_worth_collecting(const JoinSite *site, List *consumers,
 
 	if (cost > AFFORDABLE_SHARE * work &&
 		share_removed * probe.work - probe.testing < GAIN_MARGIN * cost)
-		return 0;
+		return estimate_is_a_guess(&innerPlan(site->join), NULL)
+				   ? floor(AFFORDABLE_SHARE * probe.work / key_cost)
+				   : 0;
 	return Max((probe.work - probe.testing) / key_cost, nbuild_rows) /
 			   GAIN_MARGIN +
 		   nbuild_rows;

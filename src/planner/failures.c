@@ -4,165 +4,25 @@
  */
 #include "postgres.h"
 
-#include "access/htup_details.h"
-#include "catalog/pg_aggregate.h"
-#include "catalog/pg_proc.h"
-#include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
-#include "utils/fmgroids.h"
-#include "utils/lsyscache.h"
-#include "utils/syscache.h"
 
 #include "planner/expressions.h"
 #include "planner/failures.h"
+#include "planner/safe_calls.h"
 #include "scan/operators.h"
-#include "type/hasher.h"
-
-/*
- * Might it fail on some of a group's rows, where it would not on all?  A sum of
- * floats can overflow once a value that cancels another is left out.  The first
- * argument is NULL if there is none, or if it is another aggregate's state.
- */
-static bool
-aggregate_may_fail(Oid aggregate, const Node *argument)
-{
-	HeapTuple tuple;
-	Oid transition;
-	Oid sort_operator;
-
-	if (!bf_is_builtin(aggregate))
-		return true;
-	tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate));
-	if (!HeapTupleIsValid(tuple))
-		elog(ERROR, "cache lookup failed for aggregate %u", aggregate);
-	transition = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggtransfn;
-	sort_operator = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggsortop;
-	ReleaseSysCache(tuple);
-
-	switch (transition)
-	{
-		case F_INT8INC:
-		case F_INT8INC_ANY:
-		case F_INT2_SUM:
-		case F_INT4_SUM:
-		case F_INT2_AVG_ACCUM:
-		case F_INT4_AVG_ACCUM:
-		case F_INT8_AVG_ACCUM:
-		case F_ARRAY_AGG_TRANSFN:
-		case F_STRING_AGG_TRANSFN:
-			return false;
-		case F_NUMERIC_AVG_ACCUM:
-			/* A declared precision is far below that at which sums overflow. */
-			return argument != NULL && exprTypmod(argument) < 0;
-		default:
-			/* Those with a sort operator only choose a value, as min() does. */
-			return !OidIsValid(sort_operator);
-	}
-}
-
-/* Its arguments do not matter, since they see only rows that exist. */
-static bool
-aggref_may_fail(const Aggref *call)
-{
-	return aggregate_may_fail(
-		call->aggfnoid,
-		call->args == NIL || DO_AGGSPLIT_COMBINE(call->aggsplit)
-			? NULL
-			: (Node *) linitial_node(TargetEntry, call->args)->expr);
-}
-
-static bool
-window_function_may_fail(const WindowFunc *call)
-{
-	return call->winagg
-			   ? aggregate_may_fail(call->winfnoid, call->args != NIL
-														? linitial(call->args)
-														: NULL)
-			   : !bf_is_builtin(call->winfnoid);
-}
-
-static bool
-is_positive_constant(const Node *node)
-{
-	const Const *constant = (const Const *) node;
-
-	return IsA(node, Const) && !constant->constisnull &&
-		   bf_integer_value((int16) constant->constlen, constant->constvalue) >
-			   0;
-}
-
-/* Common functions that are not marked as safe, or are so only like this. */
-static bool
-call_cannot_fail(Oid function, List *args)
-{
-	switch (function)
-	{
-		case F_INT2MOD:
-		case F_INT4MOD:
-		case F_INT8MOD:
-		case F_INT2DIV:
-		case F_INT4DIV:
-		case F_INT8DIV:
-		case F_INT24DIV:
-		case F_INT84DIV:
-			return is_positive_constant(lsecond(args));
-		case F_SUBSTR_TEXT_INT4_INT4:
-		case F_SUBSTRING_TEXT_INT4_INT4:
-			return is_positive_constant(lthird(args));
-		case F_JSONB_OBJECT_FIELD:
-		case F_JSONB_OBJECT_FIELD_TEXT:
-		case F_LEFT:
-		case F_RIGHT:
-		case F_TEXT_BPCHAR:
-			return true;
-		default:
-			return false;
-	}
-}
-
-/*
- * Is it a date or a time that the server's own functions make of constants and
- * the clock, such as now() - interval '1 day'?  That can fail only by overflow.
- * If so, it has while the planner computed it for an estimate.
- */
-static bool
-is_time_from_clock(Node *node)
-{
-	Oid type = exprType(node);
-	Oid function;
-	List *args;
-	ListCell *cell;
-
-	if (type != DATEOID && type != TIMESTAMPOID && type != TIMESTAMPTZOID)
-		return false;
-	if (!IsA(node, FuncExpr) && !IsA(node, OpExpr))
-		return IsA(node, SQLValueFunction);
-	function = IsA(node, OpExpr) ? ((OpExpr *) node)->opfuncid
-								 : ((FuncExpr *) node)->funcid;
-	args =
-		IsA(node, OpExpr) ? ((OpExpr *) node)->args : ((FuncExpr *) node)->args;
-	foreach(cell, args)
-	{
-		if (!IsA(lfirst(cell), Const) && !is_time_from_clock(lfirst(cell)))
-			return false;
-	}
-	return bf_is_builtin(function) &&
-		   func_volatile(function) != PROVOLATILE_VOLATILE;
-}
 
 static bool expression_may_fail(Node *node, void *context);
 
-/* The planner has estimated a column's comparison with the clock. */
 static bool
 operator_may_fail(const OpExpr *call)
 {
 	if (!bf_operator_cannot_fail(call->opno, call->inputcollid) &&
-		!call_cannot_fail(call->opfuncid, call->args))
+		!bf_call_cannot_fail(call->opfuncid, call->args, call->inputcollid))
 		return true;
 	for (int i = 0; list_length(call->args) == 2 && i < 2; i++)
 	{
 		if (IsA(list_nth(call->args, i), Var) &&
-			is_time_from_clock(list_nth(call->args, !i)))
+			bf_is_time_from_clock(list_nth(call->args, !i)))
 			return false;
 	}
 	return expression_may_fail((Node *) call->args, NULL);
@@ -176,9 +36,10 @@ expression_may_fail(Node *node, void *context)
 	switch (nodeTag(node))
 	{
 		case T_Aggref:
-			return aggref_may_fail((Aggref *) node);
+			/* Its arguments see only rows that exist. */
+			return bf_aggref_may_fail((Aggref *) node);
 		case T_WindowFunc:
-			return window_function_may_fail((WindowFunc *) node) ||
+			return bf_window_function_may_fail((WindowFunc *) node) ||
 				   expression_may_fail((Node *) ((WindowFunc *) node)->args,
 									   NULL) ||
 				   expression_may_fail(
@@ -192,9 +53,9 @@ expression_may_fail(Node *node, void *context)
 				return true;
 			break;
 		case T_FuncExpr:
-			if (!bf_function_cannot_fail(((FuncExpr *) node)->funcid) &&
-				!call_cannot_fail(((FuncExpr *) node)->funcid,
-								  ((FuncExpr *) node)->args))
+			if (!bf_call_cannot_fail(((FuncExpr *) node)->funcid,
+									 ((FuncExpr *) node)->args,
+									 ((FuncExpr *) node)->inputcollid))
 				return true;
 			break;
 		case T_Param:

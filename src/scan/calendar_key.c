@@ -14,6 +14,7 @@
 #include "utils/datetime.h"
 #include "utils/fmgroids.h"
 
+#include "scan/calendar_key.h"
 #include "scan/key_shortcut.h"
 #include "scan/plan_nodes.h"
 
@@ -43,8 +44,8 @@ typedef struct Calendar
 	Day days[FLEXIBLE_ARRAY_MEMBER];
 } Calendar;
 
-static bool
-is_unit_of_whole_days(Node *argument)
+bool
+bf_is_unit_of_whole_days(Node *argument)
 {
 	char *name;
 	int unit;
@@ -75,7 +76,7 @@ argument_of_daily_function(Node *expression)
 			return linitial(call->args);
 		case F_DATE_TRUNC_TEXT_TIMESTAMP:
 		case F_DATE_TRUNC_TEXT_TIMESTAMPTZ:
-			return is_unit_of_whole_days(linitial(call->args))
+			return bf_is_unit_of_whole_days(linitial(call->args))
 					   ? lsecond(call->args)
 					   : NULL;
 		default:
