@@ -10,6 +10,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "parser/parsetree.h"
 
 #include "planner/security.h"
 
@@ -74,10 +75,14 @@ has_security_quals(const PlannerInfo *level, int index)
 			? level->append_rel_array[index]
 			: NULL;
 
-	return list_nth_node(RangeTblEntry, level->parse->rtable, index - 1)
-				   ->securityQuals != NIL ||
-		   (link != NULL &&
-			has_security_quals(level, (int) link->parent_relid));
+	if (rt_fetch(index, level->parse->rtable)->securityQuals != NIL)
+		return true;
+
+	/* The link now has the numbers of the plan's range table, both shifted
+	 * alike. */
+	return link != NULL &&
+		   has_security_quals(level, index - (int) link->child_relid +
+										 (int) link->parent_relid);
 }
 
 static void
