@@ -1,7 +1,7 @@
 """Key scans and gates, where they gain the most and where they gain nothing.
 
-In the group "miss", 99% of a nested loop's look-ups find nothing.  In "keep", a
-merge join or a window keeps 1% of the keys.  In "match", no filter can help.
+In the group "miss", 99% of a nested loop's look-ups find nothing.  In "keep",
+a merge join or a window keeps 1% of the keys.  In "match", no filter can help.
 In "late", a gate is built at the worst moment: EXPLAIN ANALYZE tells after how
 many look-ups that happens, and the timed query then ends right there.  The
 method is otherwise that of the star suite, on vacuumed tables only.
