@@ -10,24 +10,44 @@ use strict;
 use warnings;
 
 use List::Util qw(max min shuffle);
+use RandomKeys qw($DISTINCT_KEYS);
 use RandomTables qw(chance pick);
 
 my @SLOTS = (0 .. 2);
 my $KEYS = 'k0, k1, k2';
 my $MAX_ROWS = 5000;
 
+# The pairs of rows that a nested loop may have to try, or to rule out by index.
+my $MAX_PAIRS = 12_000;
+my $MAX_INDEXED_PAIRS = 60_000;
+
+sub random_family
+{
+	my ($method, @families) = @_;
+	my @common = grep { $_->{name} =~ /^(dense|sparse|extreme|text|fallible)$/ } @families;
+	my @computed = grep { $_->{computed} } @families;
+	my @indexed = grep { $_->{indexed} } @families;
+	my @unhashable = grep { $_->{unhashable} } @families;
+
+	return pick(@indexed) if $method eq 'nestloop' && chance(0.55);
+	return pick(@unhashable) if $method ne 'hashjoin' && chance(0.25);
+	return pick(@{ pick(\@common, (\@computed, \@families) x 2) });
+}
+
+# The method is that by which most of the query's joins are to be made.
 sub new
 {
-	my ($class, $tables, $families) = @_;
-	my @fine = grep { !$_->{coarse} } @$families;
-	my @common = grep { $_->{name} =~ /^(dense|sparse|extreme|text)$/ } @fine;
-	my @slots = map { pick(chance(0.4) ? @common : @$_) } \@fine, \@fine, $families;
+	my ($class, $tables, $families, $method) = @_;
+	my @any = grep { !$_->{raw} } @$families;
+	my @fine = grep { !$_->{coarse} } @any;
+	my @slots = map { random_family($method, @$_) } \@fine, \@fine, \@any;
 
 	return bless {
 		tables => $tables,
+		method => $method,
 		slots => \@slots,
-		usual_columns => [ map { pick(@{ $_->{columns} }) } @slots ],
-		cross_type => chance(0.4),
+		usual_columns => [ map { pick(@{ $_->{keys} }) } @slots ],
+		cross_type => chance($slots[0]{unhashable} ? 0.8 : 0.4),
 		aliases => 0,
 		ctes => [],
 	}, $class;
@@ -37,12 +57,12 @@ sub alias { my ($self) = @_; return 'r' . ++$self->{aliases}; }
 
 sub column
 {
-	my ($self, $slot) = @_;
+	my ($self, $slot, $alias) = @_;
 	my $column = $self->{cross_type}
-	  ? pick(@{ $self->{slots}[$slot]{columns} })
+	  ? pick(@{ $self->{slots}[$slot]{keys} })
 	  : $self->{usual_columns}[$slot];
 
-	return $column->{name};
+	return $column =~ s/@/$alias/gr;
 }
 
 sub key
@@ -57,14 +77,18 @@ sub key
 sub restriction
 {
 	my ($self, $alias) = @_;
-	my $bound = 1 + int rand $RandomTables::DISTINCT_KEYS;
+	my $bound = 1 + int rand $DISTINCT_KEYS;
 	my $step = 2 + int rand 6;
 
-	return ("$alias.n % 4 = outer_row.x % 5", 0.25) if $self->{correlated} && chance(0.5);
+	# The planner expects an equality to keep one row, and would rerun the other side for each.
+	my $is_zero = $self->{method} eq 'nestloop' ? '< 1' : '= 0';
+
+	return (pick("$alias.n % 4 = outer_row.x % 5", "($alias.n + outer_row.x) % 4 $is_zero"), 0.25)
+	  if $self->{correlated} && chance(0.5);
 	return @{ pick(
-			[ "$alias.n < $bound", $bound / $RandomTables::DISTINCT_KEYS ],
+			[ "$alias.n < $bound", $bound / $DISTINCT_KEYS ],
 			[ "$alias.n BETWEEN $bound AND $bound + 40", 0.13 ],
-			[ "$alias.n < (SELECT $bound)", $bound / $RandomTables::DISTINCT_KEYS ],
+			[ "$alias.n < (SELECT $bound)", $bound / $DISTINCT_KEYS ],
 			[ "$bound <= $alias.dense_2 AND $alias.extreme_0 > -32700", 0.4 ],
 			[ "$alias.date_0 < timestamp '1999-12-01 12:00' + interval '$bound days'", 0.5 ],
 			[ "($alias.n IN (" . join(', ', map { int rand 300 } 1 .. $bound % 40 + 1) . ") OR $alias.boolean_0)", 0.4 ],
@@ -72,53 +96,93 @@ sub restriction
 			[ "($alias.text_0 LIKE '%$step%' OR $alias.padded_0 IN ('$bound', '$step ') OR $alias.long_0 = '$bound')", 0.3 ],
 			[ "($alias.numeric_0 < $bound.0 OR $alias.float_1 IS NULL) AND $alias.long_1 <> '$step'", 0.5 ],
 			[ "$alias.dense_1 < $alias.id AND $alias.text_1 >= $alias.text_0", 0.7 ],
-			[ "$alias.timestamptz_0 < now() - (now() - to_timestamp($bound * 1e7))", $bound / $RandomTables::DISTINCT_KEYS ],
-			[ "$alias.id % $step = 0", 1 / $step ],
-			[ "($alias.n % $step = 1 OR $alias.n IS NULL)", 1 / $step ]) };
+			[ "$alias.timestamptz_0 < now() - (now() - to_timestamp($bound * 1e7))", $bound / $DISTINCT_KEYS ],
+			[ "$alias.id % $step $is_zero", 1 / $step ],
+			[ "($alias.n % $step $is_zero OR $alias.n IS NULL)", 1 / $step ]) };
 }
 
 sub scan
 {
 	my ($self) = @_;
+
+	return $self->table_scan(chance(0.5));
+}
+
+sub table_scan
+{
+	my ($self, $is_restricted) = @_;
 	my $table = pick(@{ $self->{tables} });
 	my $t = $self->alias;
-	my $keys = join ', ', map { $self->key($_, "$t." . $self->column($_)) . " AS k$_" } @SLOTS;
-	my ($condition, $share) = chance(0.5) ? $self->restriction($t) : ('true', 1);
-	my $sample = chance(0.02) ? ' TABLESAMPLE bernoulli (80) REPEATABLE (1)' : '';
+	my $keys = join ', ', map { $self->key($_, $self->column($_, $t)) . " AS k$_" } @SLOTS;
+	my ($condition, $share) = $is_restricted ? $self->restriction($t) : ('true', 1);
+	my $from = chance(0.02) ? "$table->{name} $t TABLESAMPLE bernoulli (80) REPEATABLE (1)"
+	  : chance(0.08) ? "$table->{name}_" . pick(qw(barred policed)) . " $t"
+	  : "$table->{name} $t";
 
 	$condition .= " AND $t.dense_1 < (SELECT 80)" if $table->{partitioned} && chance(0.2);
 	return {
-		sql => "SELECT $t.id::int8, $t.n, $keys FROM $table->{name} $t$sample WHERE $condition",
+		sql => "SELECT $t.id::int8, $t.n, $keys FROM $from WHERE $condition",
 		rows => $table->{rows} * $share,
+		table_rows => $table->{rows},
 	};
+}
+
+sub join_slots
+{
+	my @slots = (pick(0, 0, 0, 1));
+
+	return chance(0.3) ? shuffle(@slots, grep { $_ != $slots[0] && chance(0.6) } @SLOTS) : @slots;
 }
 
 sub join_condition
 {
-	my ($self, $left, $right) = @_;
-	my @slots = (pick(0, 0, 1));
+	my ($self, $left, $right, @slots) = @_;
 
-	@slots = shuffle(@slots, grep { $_ != $slots[0] && chance(0.6) } @SLOTS) if chance(0.3);
 	return join ' AND ', map { $self->key($_, "$left.k$_") . " = $right.k$_" } @slots;
 }
 
-sub join_relations
+# So few of the outer rows that the inner side can be run for each of them.
+sub thin_out
 {
-	my ($self, $depth) = @_;
-	my ($left, $right) = shuffle($self->relation($depth - 1), $self->relation(int rand $depth));
-	my ($l, $r) = ($self->alias, $self->alias);
-	my $on = $self->join_condition($l, $r);
-	my $kind = pick(('INNER') x 8, qw(LEFT LEFT RIGHT FULL EXISTS IN), 'NOT EXISTS', 'NOT IN');
-	my $rows = $left->{rows} * $right->{rows} / $RandomTables::DISTINCT_KEYS;
+	my ($self, $outer, $inner, @slots) = @_;
+	my $indexed = $inner->{table_rows} && grep { $self->{slots}[$_]{indexed} } @slots;
+	my $pairs = $outer->{rows} * ($inner->{table_rows} // $inner->{rows}) * ($self->{correlated} ? 3 : 1);
+	my $share = ($indexed ? $MAX_INDEXED_PAIRS : $MAX_PAIRS) / max($pairs, 1);
 
-	$on .= " AND ($l.n + $r.id % 3) % 4 <> 0" if chance(0.1);
+	return $outer if $share >= 1;
+
+	my $width = int($share * $DISTINCT_KEYS);
+	my $first = chance(0.2) ? 0 : int rand($DISTINCT_KEYS - $width);
+
+	return {
+		sql => "SELECT * FROM ($outer->{sql}) ${\ $self->alias } WHERE n BETWEEN $first AND ${\ ($first + $width) }",
+		rows => $outer->{rows} * $share,
+	};
+}
+
+sub join_pair
+{
+	my ($self, $left, $right, $kind, @slots) = @_;
+	my ($l, $r) = ($self->alias, $self->alias);
+	my $on = $self->join_condition($l, $r, @slots);
+
+	@slots = (0) if $kind =~ /IN$/;
+	$left = $self->thin_out($left, $right, @slots)
+	  if $self->{method} eq 'nestloop' || ($kind eq 'NOT IN' && $self->{slots}[0]{unhashable});
+
+	my $distinct = max(map { $self->{slots}[$_]{distinct} // $DISTINCT_KEYS } @slots);
+	my $rows = $left->{rows} * $right->{rows} / $distinct;
+
+	# This keeps a semi join from becoming an inner one.  A full merge join cannot have it.
+	$on .= " AND ($l.n + $r.id % 3) % 4 <> 0"
+	  if chance($kind eq 'EXISTS' ? 0.5 : 0.1) && !($kind eq 'FULL' && grep { $self->{slots}[$_]{unhashable} } @slots);
 	if ($kind =~ /EXISTS|IN$/ || $rows > $MAX_ROWS)
 	{
 		my $test = $kind =~ /IN$/
 		  ? "$l.k0 $kind (SELECT k0 FROM ($right->{sql}) $r WHERE k0 IS NOT NULL)"
 		  : ($kind =~ /NOT/ ? 'NOT ' : '') . "EXISTS (SELECT FROM ($right->{sql}) $r WHERE $on)";
 
-		return { %$left, sql => "SELECT * FROM ($left->{sql}) $l WHERE $test" };
+		return { rows => $left->{rows}, sql => "SELECT * FROM ($left->{sql}) $l WHERE $test" };
 	}
 
 	my $columns = join ', ',
@@ -131,10 +195,80 @@ sub join_relations
 	};
 }
 
+sub join_relations
+{
+	my ($self, $depth) = @_;
+	my @sides = ($self->relation($depth - 1), $self->relation(int rand $depth));
+	my @kinds = (('INNER') x 8, qw(LEFT LEFT RIGHT FULL EXISTS IN), 'NOT EXISTS', 'NOT IN');
+
+	return $self->join_pair($sides[0], $self->scan, pick(qw(INNER LEFT EXISTS EXISTS), 'NOT EXISTS'), join_slots())
+	  if $self->{method} eq 'nestloop' && chance(0.6);
+	return $self->join_pair(shuffle(@sides), pick(@kinds), join_slots());
+}
+
+# A subquery that is run for each row, since the planner cannot make it a join.
+sub look_up
+{
+	my ($self, $depth) = @_;
+	my @slots = join_slots();
+	my $inner = $self->scan;
+	my $outer = $self->thin_out($self->relation($depth - 1), $inner, @slots);
+	my ($l, $r) = ($self->alias, $self->alias);
+	my $from = "FROM ($outer->{sql}) $l";
+	my $matches = "FROM ($inner->{sql}) $r WHERE " . $self->join_condition($l, $r, @slots);
+
+	return {
+		rows => $outer->{rows},
+		sql => pick(
+			"SELECT * $from WHERE " . pick('', 'NOT ') . "EXISTS (SELECT $matches OFFSET 0)",
+			"SELECT * $from WHERE n % 3 <= (SELECT count(*) $matches)",
+			"SELECT id, coalesce((SELECT max($r.n) $matches), n + 1) AS n, $KEYS $from",
+			"SELECT id, coalesce(m, n + 1) AS n, $KEYS $from " . pick(qw(INNER LEFT))
+			  . " JOIN LATERAL (SELECT $r.n AS m $matches ORDER BY $r.id LIMIT 1) ${\ $self->alias } ON true"),
+	};
+}
+
+# A join on the key by which a window partitions its rows.
+sub join_window
+{
+	my ($self, $depth) = @_;
+	my $input = $self->relation(int rand $depth);
+	my $call = pick('count(*) OVER (PARTITION BY k0)', 'rank() OVER (PARTITION BY k0 ORDER BY id)',
+		'max(n) OVER (PARTITION BY k1, k0)', 'lag(n) OVER (PARTITION BY k0 ORDER BY id)');
+	my $window = { rows => $input->{rows}, sql => "SELECT id, $call AS n, $KEYS FROM ($input->{sql}) " . $self->alias };
+
+	return $self->join_pair($window, $self->table_scan(1), pick(qw(INNER EXISTS RIGHT)), 0);
+}
+
+# Joins that read one CTE.  It can be filtered only if they all need a match on one key.
+sub join_shared_cte
+{
+	my ($self, $depth) = @_;
+	my $cte = $self->define_cte(pick(1, $depth), 'MATERIALIZED');
+	my @kinds = (qw(INNER INNER EXISTS RIGHT) x 3, 'LEFT');
+
+	return $self->append(
+		map { $self->join_pair($cte, $self->table_scan(1), pick(@kinds), chance(0.95) ? 0 : 1) } 0, 1);
+}
+
+sub any_join
+{
+	my ($self, $depth) = @_;
+	my $make = pick((\&join_relations) x 10, \&look_up, \&join_window, \&join_shared_cte);
+
+	return $self->$make($depth);
+}
+
 sub union_all
 {
 	my ($self, $depth) = @_;
-	my @arms = map { $self->relation($depth - 1) } 0, 1;
+
+	return $self->append(map { $self->relation($depth - 1) } 0, 1);
+}
+
+sub append
+{
+	my ($self, @arms) = @_;
 
 	return {
 		sql => join(' UNION ALL ',
@@ -155,7 +289,7 @@ sub wrap
 
 	# Which of several equal keys stands for a group is left open.
 	return pick(
-		map({ { %$input, sql => $_ } }
+		map({ { rows => $input->{rows}, sql => $_ } }
 			"SELECT * $from ORDER BY $k",
 			"SELECT * $from ORDER BY n, $k DESC",
 			"SELECT * $from OFFSET 0",
@@ -167,7 +301,7 @@ sub wrap
 			"SELECT id, (rank() OVER (ORDER BY id) % 300)::int AS n, $KEYS $from",
 			"SELECT hashtextextended(id::text, generate_series(0, 1)) / 4 AS id, n, $KEYS $from",
 		),
-		map({ { %$input, sql => $_, groups => 1 } }
+		map({ { rows => $input->{rows}, sql => $_, groups => 1 } }
 			("$grouped $KEYS") x 2,
 			"$grouped $KEYS HAVING count(*) < 4",
 			"SELECT hashtextextended(min(id)::text, grouping($KEYS)) / 4 AS id, count(*)::int AS n,"
@@ -178,19 +312,23 @@ sub wrap
 }
 
 # A CTE is kept for other parts of the query to read again.
+sub define_cte
+{
+	my ($self, $depth, $how) = @_;
+	my $input = $self->relation($depth - 1);
+	my $name = $self->alias;
+
+	push @{ $self->{ctes} },
+	  { rows => $input->{rows}, sql => "SELECT * FROM $name", definition => "$name AS $how ($input->{sql})" };
+	return $self->{ctes}[-1];
+}
+
 sub cte
 {
 	my ($self, $depth) = @_;
 	my $ctes = $self->{ctes};
 
-	if (!@$ctes || chance(0.3))
-	{
-		my $input = $self->relation($depth - 1);
-		my $name = $self->alias;
-		my $how = pick('MATERIALIZED', 'MATERIALIZED', 'NOT MATERIALIZED');
-
-		push @$ctes, { %$input, sql => "SELECT * FROM $name", definition => "$name AS $how ($input->{sql})" };
-	}
+	$self->define_cte($depth, pick('MATERIALIZED', 'MATERIALIZED', 'NOT MATERIALIZED')) if !@$ctes || chance(0.3);
 	return pick(@$ctes);
 }
 
@@ -198,7 +336,7 @@ sub relation
 {
 	my ($self, $depth) = @_;
 	my $make = $depth <= 0 ? \&scan
-	  : pick(\&scan, (\&join_relations) x 5, (\&wrap) x 4, \&union_all, \&cte);
+	  : pick(\&scan, (\&any_join) x 5, (\&wrap) x 4, \&union_all, \&cte);
 	my $relation = $self->$make($depth);
 
 	$self->{groups} ||= $relation->{groups};
@@ -217,7 +355,7 @@ sub with_ctes
 sub select_join
 {
 	my ($self, $digest) = @_;
-	my $join = $self->join_relations(pick(1, 1, 2, 2, 2, 3));
+	my $join = $self->any_join(pick(1, 1, 1, 2, 2, 2, $self->{method} eq 'nestloop' ? 1 : 3));
 	my $columns = $self->{groups} || chance(0.5) ? 'id, n, k0 IS NULL' : "id, n, $KEYS";
 
 	$columns = "count(*), sum(hashtext(ROW($columns)::text))" if $digest;
@@ -238,12 +376,26 @@ sub rescanned_join
 		"SELECT * FROM (VALUES $values) outer_row (x), LATERAL ($join) d");
 }
 
+# Only a plain loop on an indexed key is likely to be left to workers.
+sub parallel_loop
+{
+	my ($self) = @_;
+	my $slot = (grep({ $self->{slots}[$_]{indexed} } 0, 1), 0)[0];
+	my $join = $self->join_pair($self->scan, $self->table_scan(1), pick(qw(INNER LEFT EXISTS), 'NOT EXISTS'), $slot);
+
+	return "SELECT count(*), sum(hashtext(ROW(id, n, $KEYS)::text)) FROM ($join->{sql}) top";
+}
+
 sub modification
 {
 	my ($self) = @_;
-	my $table = pick(@{ $self->{tables} })->{name};
-	my $source = '(' . $self->with_ctes($self->relation(pick(0, 1, 2))->{sql}) . ') s';
-	my $on = 't.' . $self->column(0) . ' = s.k0';
+	my ($table, $rows) = @{ pick(@{ $self->{tables} }) }{qw(name rows)};
+	my $input = $self->relation(pick(0, 1, 2));
+
+	$input = $self->thin_out($input, { table_rows => $rows }, 0) if $self->{method} eq 'nestloop';
+
+	my $source = '(' . $self->with_ctes($input->{sql}) . ') s';
+	my $on = $self->column(0, 't') . ' = s.k0';
 
 	return pick(
 		"UPDATE $table t SET n = t.n + 1, dense_1 = t.dense_1 + 50 FROM $source WHERE $on RETURNING t.id, t.n, t.dense_1",
@@ -261,14 +413,22 @@ sub query
 	return ($kind,
 		  $kind eq 'rescan' ? $self->rescanned_join
 		: $kind eq 'modification' ? $self->modification
+		: $kind eq 'parallel' && $self->{method} eq 'nestloop' && chance(0.6) ? $self->parallel_loop
 		: $self->select_join($kind ne 'cursor'));
 }
 
 # Settings that lead the planner to other plans.
 sub settings
 {
-	my ($kind) = @_;
-	my %often = (enable_mergejoin => 'off', enable_nestloop => 'off');
+	my ($self, $kind) = @_;
+	my %on = (
+		'bloomfilter.enable_key_scans' => 0.9,
+		'bloomfilter.enable_gates' => 0.9,
+		parallel_leader_participation => $self->{method} eq 'nestloop' ? 0.2 : 0.6,
+		enable_hashjoin => 0.1,
+		enable_mergejoin => 0.1,
+		enable_nestloop => 0.15,
+		"enable_$self->{method}" => 1);
 	my %seldom = (
 		work_mem => '64kB',
 		hash_mem_multiplier => 1,
@@ -277,13 +437,13 @@ sub settings
 		random_page_cost => 0.5,
 		enable_partitionwise_join => 'on',
 		enable_partitionwise_aggregate => 'on',
-		parallel_leader_participation => 'off',
 		'bloomfilter.enable_simd' => 'off',
-		map { ("enable_$_" => 'off') } qw(hashagg sort indexscan parallel_hash parallel_append));
+		map { ("enable_$_" => 'off') } qw(hashagg sort indexscan memoize parallel_hash parallel_append));
 
 	return (
-		(map { "$_ = '$often{$_}'" } grep { chance(0.8) } sort keys %often),
+		(map { "$_ = " . (chance($on{$_}) ? 'on' : 'off') } sort keys %on),
 		(map { "$_ = '$seldom{$_}'" } grep { chance(0.2) } sort keys %seldom),
+		($self->{method} eq 'nestloop' && chance(0.7) ? 'random_page_cost = 0.1' : ()),
 		(chance(0.15) ? 'enable_seqscan = off' : ()),
 		'max_parallel_workers_per_gather = ' . ($kind eq 'parallel' || chance(0.05) ? 2 : 0));
 }
