@@ -75,14 +75,12 @@ has_security_quals(const PlannerInfo *level, int index)
 			? level->append_rel_array[index]
 			: NULL;
 
-	if (rt_fetch(index, level->parse->rtable)->securityQuals != NIL)
-		return true;
-
-	/* The link now has the numbers of the plan's range table, both shifted
-	 * alike. */
-	return link != NULL &&
-		   has_security_quals(level, index - (int) link->child_relid +
-										 (int) link->parent_relid);
+	/* By now the link's two ends are numbered as in the plan's range table. */
+	return list_nth_node(RangeTblEntry, level->parse->rtable, index - 1)
+				   ->securityQuals != NIL ||
+		   (link != NULL &&
+			has_security_quals(level, index + (int) link->parent_relid -
+										  (int) link->child_relid));
 }
 
 static void
