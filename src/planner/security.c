@@ -20,6 +20,29 @@ typedef struct Levels
 	List *barriers; /* the top levels of barrier views */
 } Levels;
 
+/* The partitioned table or the UNION ALL that an entry is part of, or 0. */
+static int
+parent_of(const PlannerInfo *level, int index)
+{
+	AppendRelInfo *link =
+		level->append_rel_array != NULL && index < level->simple_rel_array_size
+			? level->append_rel_array[index]
+			: NULL;
+
+	/* By now the link's two ends are numbered as in the plan's range table. */
+	return link != NULL
+			   ? index + (int) link->parent_relid - (int) link->child_relid
+			   : 0;
+}
+
+/* The planner flattens a view that is a UNION ALL, even if it is a barrier. */
+static bool
+is_barrier(const PlannerInfo *level, int index)
+{
+	return index != 0 && (level->simple_rte_array[index]->security_barrier ||
+						  is_barrier(level, parent_of(level, index)));
+}
+
 static void
 list_levels(PlannerInfo *level, Levels *levels)
 {
@@ -31,7 +54,7 @@ list_levels(PlannerInfo *level, Levels *levels)
 
 		if (rel == NULL || rel->subroot == NULL)
 			continue;
-		if (level->simple_rte_array[i]->security_barrier)
+		if (is_barrier(level, i))
 			levels->barriers = lappend(levels->barriers, rel->subroot);
 		list_levels(rel->subroot, levels);
 	}
@@ -70,17 +93,10 @@ exposure_of_level(const PlannerInfo *level, const Levels *levels)
 static bool
 has_security_quals(const PlannerInfo *level, int index)
 {
-	AppendRelInfo *link =
-		level->append_rel_array != NULL && index < level->simple_rel_array_size
-			? level->append_rel_array[index]
-			: NULL;
-
-	/* By now the link's two ends are numbered as in the plan's range table. */
-	return list_nth_node(RangeTblEntry, level->parse->rtable, index - 1)
-				   ->securityQuals != NIL ||
-		   (link != NULL &&
-			has_security_quals(level, index + (int) link->parent_relid -
-										  (int) link->child_relid));
+	return index != 0 &&
+		   (list_nth_node(RangeTblEntry, level->parse->rtable, index - 1)
+					->securityQuals != NIL ||
+			has_security_quals(level, parent_of(level, index)));
 }
 
 static void
