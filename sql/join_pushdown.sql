@@ -48,14 +48,16 @@ SET LOCAL enable_sort = off;
 SELECT * FROM compare('SELECT * FROM (SELECT k, 100 / (count(*) - 1) FROM fact GROUP BY k) s JOIN dim USING (k)');
 ROLLBACK;
 
--- Not below a window that sees other keys, nor below a limit.
+-- Not below a window that sees other keys, nor below a limit.  Other windows
+-- are in join_reach.
 SELECT * FROM compare('SELECT * FROM (SELECT k, rank() OVER (ORDER BY id) FROM fact) s JOIN dim USING (k)');
 SELECT * FROM compare('SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY j), count(*) OVER (PARTITION BY k) AS c FROM fact) s JOIN dim USING (k)');
 SELECT answer FROM compare('SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY k) FROM fact) s JOIN dim USING (k)');
 SELECT * FROM compare('SELECT * FROM (SELECT * FROM fact ORDER BY id LIMIT 1000) s JOIN dim USING (k)');
 SELECT * FROM compare('SELECT * FROM (SELECT * FROM fact ORDER BY id OFFSET 1000) s JOIN dim USING (k)');
 
--- Not into a CTE, which has other readers, nor below a set operation.
+-- To a CTE's reader, but a build's keys never go into the CTE, which has other
+-- readers.  Nor below a set operation.
 SELECT * FROM compare($$
 	WITH c AS MATERIALIZED (SELECT * FROM fact)
 	SELECT count(*) FROM c JOIN dim USING (k) UNION ALL SELECT count(*) FROM c$$);
@@ -122,7 +124,7 @@ SELECT * FROM compare($$
 	SELECT l.k FROM (SELECT m.j FROM mined m JOIN emptied e ON e.k = m.j OFFSET 0) s
 	RIGHT JOIN last l USING (j)$$);
 
--- Into each arm of UNION ALL, by the position of the column.
+-- Into each arm of UNION ALL, by the position of the column or expression.
 SELECT * FROM compare($$
 	SELECT * FROM (SELECT k, j FROM fact a UNION ALL SELECT j, k FROM fact b
 				   UNION ALL SELECT 25, j FROM mid UNION ALL SELECT k + 1, j FROM mid) s

@@ -135,4 +135,49 @@ BEGIN
 		filtered := filtered_scans(query);
 	END IF;
 END $$;
+
+-- From now on, joins use this method if they can: hashjoin, mergejoin, nestloop.
+CREATE PROCEDURE join_by(method text) LANGUAGE sql AS $$
+	SELECT set_config('enable_' || m, (m = method)::text, false)
+	FROM unnest('{hashjoin,mergejoin,nestloop}'::text[]) m
+$$;
+
+-- A node's alias, or that of the first scan beneath it.
+CREATE FUNCTION alias_of(node jsonb) RETURNS text LANGUAGE sql
+RETURN jsonb_path_query_first(node, 'strict $.**.Alias') #>> '{}';
+
+-- Each scan that a key scan serves, as "scan < source".  It is in parentheses
+-- if the scan's filters removed no row.
+CREATE FUNCTION key_scans(query text) RETURNS text LANGUAGE sql AS $$
+	SELECT coalesce(string_agg(format(CASE WHEN removed THEN '%s < %s' ELSE '(%s < %s)' END,
+									  alias, source), ', ' ORDER BY alias, source), 'none')
+	FROM (SELECT alias_of(n) AS alias, source,
+				 n @? '$."Bloom Filters"[*] ? (@.Removed > 0)' AS removed
+		  FROM nodes(query) n, jsonb_array_elements_text(n -> 'Bloom Key Scan') source
+		  WHERE n ->> 'Custom Plan Provider' = 'BloomScan') scans
+$$;
+
+-- Each gate's kind and child, and how many of the runs that it checked it skipped.
+CREATE FUNCTION gates(query text) RETURNS text LANGUAGE sql AS $$
+	SELECT coalesce(string_agg(format('%s %s skips %s of %s',
+									  CASE WHEN n ? 'Bloom Key Scan' THEN 'look-up' ELSE 'replay' END,
+									  alias_of(n), n -> 'Look-ups Skipped', n -> 'Look-ups Checked'),
+							   ', ' ORDER BY alias_of(n)), 'none')
+	FROM nodes(query) n
+	WHERE n ->> 'Custom Plan Provider' = 'BloomGate'
+$$;
+
+-- Like compare(), but these show the key scans or the gates.
+CREATE FUNCTION compare_key_scans(query text, OUT answer text, OUT key_scans text) LANGUAGE sql
+AS $$ SELECT answer, CASE WHEN filtered IS NOT NULL THEN key_scans(query) END FROM compare(query) $$;
+
+CREATE FUNCTION compare_gates(query text, OUT answer text, OUT gates text) LANGUAGE sql
+AS $$ SELECT answer, CASE WHEN filtered IS NOT NULL THEN gates(query) END FROM compare(query) $$;
+
+CREATE FUNCTION has_node(query text, node_type text) RETURNS bool LANGUAGE sql
+RETURN EXISTS (SELECT FROM nodes(query) n WHERE n ->> 'Node Type' = node_type);
+
+-- How much a query adds to a column of bloom_join_stats.
+CREATE FUNCTION counted(counter text, query text) RETURNS int8 LANGUAGE sql
+RETURN growth(counter || ' FROM bloom_join_stats', query, true);
 RESET client_min_messages;

@@ -8,6 +8,7 @@ use TestServer qw(start_server);
 my $node = start_server(
 	'statistics',
 	'bloomfilter.min_probe_rows = 0',
+	'bloomfilter.enable_key_scans = off',
 	'enable_mergejoin = off',
 	'enable_nestloop = off',
 	'enable_parallel_hash = off',
@@ -78,6 +79,21 @@ sub check_counting
 	is(run("$start $parallel SELECT joined(n) FROM one \\gset\n $read"), $once, "$scope: also from a function");
 	is(run("$start BEGIN; $parallel $join ROLLBACK; $parallel $join DISCARD ALL; $prelude $parallel $join $read"),
 		$thrice, "$scope: and after a rollback or DISCARD ALL");
+
+	my $others = 'SELECT filters_built, key_scans, lookups_checked, lookups_skipped FROM bloom_join_stats;';
+	my $merge = "SET enable_hashjoin = off; SET enable_mergejoin = on; $start SET bloomfilter.enable_key_scans = on;";
+	my $merged = "SELECT count(id) FROM dim LEFT JOIN fact USING (k) \\gset\n";
+
+	# The first look-up misses, which makes the gate build.  200 of the rest find a row.
+	my $lookups = "SELECT count((SELECT 1 FROM dim WHERE dim.k = fact.k)) FROM fact \\gset\n";
+
+	for my $case ([ leader => '' ], [ worker => $parallel ])
+	{
+		my ($process, $setting) = @$case;
+
+		is(run("$merge $setting $merged $others"), '1|1|0|0', "$scope: a key scan in the $process");
+	}
+	is(run("$start $lookups $others"), '1|1|4999|4799', "$scope: a gate's look-ups");
 
 	for my $case ([ leader => '' ], [ worker => $parallel ])
 	{
