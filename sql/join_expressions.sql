@@ -94,4 +94,14 @@ CALL join_by('mergejoin');
 SELECT * FROM compare_key_scans($$SELECT count(f.id) FROM docs s LEFT JOIN fact f ON (doc ->> 'k')::int = f.id WHERE NOT chosen$$);
 SELECT * FROM compare_key_scans($$SELECT count(f.id) FROM docs s LEFT JOIN fact f ON (doc ->> 'k')::int = f.id WHERE is_integer$$);
 
+-- No expression fetches a toasted value: neither a key, nor a key scan's qual.
+CREATE TABLE bulky AS SELECT k, k || repeat(' ', CASE WHEN k < 300 THEN 5000 ELSE 0 END) AS body FROM mid;
+ANALYZE bulky;
+CALL join_by('hashjoin');
+SELECT checked, removed FROM filters($$SELECT * FROM bulky b JOIN (VALUES ('400'), ('402')) v ON btrim(body) = column1$$);
+SET bloomfilter.enable_key_scans = on;
+CALL join_by('mergejoin');
+SELECT * FROM compare($$SELECT id FROM bulky b LEFT JOIN fact f USING (k) WHERE btrim(body) = '400'$$);
+SELECT removed FROM filters($$SELECT id FROM bulky b LEFT JOIN fact f USING (k) WHERE btrim(body) = '400'$$);
+
 CALL clean_up();

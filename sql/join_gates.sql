@@ -22,7 +22,30 @@ SELECT * FROM compare_gates('SELECT * FROM mid m LEFT JOIN target t USING (k)');
 SELECT * FROM compare_gates('SELECT * FROM mid m WHERE EXISTS (SELECT FROM target t WHERE t.k = m.k)');
 SELECT * FROM compare_gates('SELECT * FROM mid m WHERE NOT EXISTS (SELECT FROM target t WHERE t.k = m.k)');
 
--- And correlated subqueries, where an aggregate still gives its one row.
+-- A sub-select in the key is run by the scan, too late for a gate to use it.
+SELECT * FROM compare_gates($$
+	SELECT count((SELECT n FROM target t WHERE t.k = m.k + (SELECT 2 + 2 * d.g FROM dim d WHERE d.g = m.j % 4 LIMIT 1))) FROM mid m$$);
+
+-- The planner has not computed a date inside a CASE, so a key scan must not.
+CREATE TABLE dated AS SELECT k, n, current_date AS day FROM target;
+CREATE INDEX ON dated (k);
+ANALYZE dated;
+SELECT * FROM compare_gates($$
+	SELECT count((SELECT n FROM dated t WHERE t.k = m.k
+				  AND CASE WHEN n = 4999 THEN day > to_date('n/a', 'YYYY') ELSE true END)) FROM mid m$$);
+
+-- A set is given up when the time zone changes under a cursor.
+CREATE TABLE evenings AS VALUES (timestamptz '2020-01-01 23:00+00');
+BEGIN;
+SET LOCAL timezone = 'UTC';
+DECLARE days CURSOR FOR
+SELECT (SELECT count(*) FROM evenings WHERE column1::date = d) FROM unnest(array_fill(date '2020-01-02', '{4}')) d;
+FETCH 2 days;
+SET LOCAL timezone = 'Asia/Tokyo';
+FETCH 2 days;
+COMMIT;
+
+-- Correlated subqueries have gates too, where an aggregate still gives its one row.
 SELECT * FROM compare_gates('SELECT k, (SELECT n FROM target t WHERE t.k = m.k) FROM mid m');
 SELECT * FROM compare_gates('SELECT k, (SELECT count(*) FROM target t WHERE t.k = m.k) FROM mid m');
 SELECT * FROM compare_gates('SELECT k FROM mid m WHERE j NOT IN (SELECT j FROM target t WHERE t.k = m.k)');

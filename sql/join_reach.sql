@@ -16,6 +16,8 @@ SELECT * FROM compare('SELECT * FROM (SELECT k, rank() OVER (PARTITION BY j ORDE
 
 -- Not if something above could fail on part of a partition.
 SELECT * FROM compare('SELECT * FROM (SELECT k, 100 / (count(*) OVER (PARTITION BY k) - 1) FROM fact) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT k, ntile(id) OVER (PARTITION BY k ORDER BY id) FROM fact) s JOIN dim USING (k)');
+SELECT * FROM compare('SELECT * FROM (SELECT k, ntile(2) OVER (PARTITION BY k ORDER BY id) FROM fact) s JOIN dim USING (k)');
 
 -- Into a CTE whose readers all have a filter, with the keys of them all.
 SET bloomfilter.enable_key_scans = on;

@@ -155,6 +155,12 @@ SELECT key_scans('SELECT * FROM policed s LEFT JOIN probes p USING (k)');
 SET bloomfilter.enable_key_scans = off;
 SET bloomfilter.enable_gates = off;
 
+-- In a statement that writes to a barrier view, its subqueries get no filter.
+CREATE VIEW checked WITH (security_barrier) AS
+SELECT * FROM dim WHERE k < (SELECT max(k) FROM fact JOIN mid USING (k)) AND g NOT IN (SELECT -id FROM fact JOIN mid USING (k))
+WITH CHECK OPTION;
+SELECT filtered_scans('DELETE FROM checked'), filtered_scans('INSERT INTO checked VALUES (1, 1, 1)');
+
 -- A hash function that fails on a hidden row is not called for it.  Being
 -- written in C, it is one that filters otherwise use.
 CREATE FUNCTION telling_hash(id int) RETURNS int LANGUAGE internal IMMUTABLE STRICT AS 'int4abs';

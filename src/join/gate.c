@@ -131,7 +131,9 @@ choose_phase(GateState *gate)
 		return RUN_PASSED;
 	}
 	if (keeper->set != NULL)
-		return rules_out_run(gate) ? RUN_SKIPPED : RUN_PASSED;
+		return bf_key_set_is_current(keeper->set) && rules_out_run(gate)
+				   ? RUN_SKIPPED
+				   : RUN_PASSED;
 	return keeper->is_watching ? RUN_WATCHED : RUN_PASSED;
 }
 

@@ -18,8 +18,8 @@ typedef struct GateKeeper GateKeeper;
 struct GateKeeper
 {
 	/*
-	 * Fetches the child's next row on the gate's behalf, for as long as
-	 * is_watching.  "is_first" says that a run of the child begins.
+	 * Fetches the child's next row on the gate's behalf, while is_watching
+	 * and there is no set.  "is_first" says that a run of the child begins.
 	 */
 	TupleTableSlot *(*fetch)(GateKeeper *keeper, PlanState *child,
 							 bool is_first);
@@ -27,8 +27,8 @@ struct GateKeeper
 	/* Optional.  Parameters have changed that the child depends on. */
 	void (*notice_change)(GateKeeper *keeper);
 
-	bool is_watching;
-	int pause; /* runs that are neither to be watched nor tested */
+	bool is_watching; /* set by whoever links the gate */
+	int pause;		  /* runs that are neither to be watched nor tested */
 	int nruns_without_miss;
 	const KeySet *set;	 /* NULL until there is one */
 	double miss_cost;	 /* of a run that finds nothing */

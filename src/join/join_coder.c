@@ -283,7 +283,6 @@ bf_join_key_test(List *equalities, List *keys, KeySide side, RowLayout *layout,
 			parts[i].expression =
 				bf_key_expression(key, layout, expression_context);
 		parts[i].coder = bf_join_coder(list_nth(equalities, i), side);
-		parts[i].detoasts = side == SOURCE_SIDE;
 	}
 	return (KeyTest){.nparts = nparts,
 					 .parts = parts,

@@ -120,28 +120,25 @@ enum GatePrivate
 	/* What a run looks for: from parameters, or the nested loop's outer row. */
 	GATE_KEYS,
 
-	/* Without a key scan, the keys of the child's rows; otherwise NIL. */
+	/* If the child gives the same rows on each run, their keys; or NIL. */
 	GATE_CHILD_KEYS
 };
 
-enum GateOption
+/* The GATE_OPTIONS of a gate on a look-up. */
+enum LookupOption
 {
-	/* -1 if the child gives the same rows on each run. */
-	GATE_KEY_SCAN_ID,
+	LOOKUP_KEY_SCAN_ID,
+	LOOKUP_DRIVER_ID,  /* a scan whose progress is that of the runs, or -1 */
+	LOOKUP_NPROCESSES, /* that share the driver's rows */
+	LOOKUP_USES_INDEX,
+	LOOKUP_IS_LOOSE /* the key scan leaves out more than the keys' equalities */
+};
 
-	/*
-	 * With a key scan, a sequential scan whose progress is that of the
-	 * look-ups, or -1.  Without one, the nested loop.
-	 */
-	GATE_DRIVER_ID,
-
-	/* Without a key scan: what coding one of the child's keys costs. */
-	GATE_CHILD_KEY_COST,
-
-	/* The rest are there only with a key scan. */
-	GATE_NPROCESSES, /* that share the driver's rows */
-	GATE_USES_INDEX,
-	GATE_IS_LOOSE /* the key scan leaves out some of the child's conditions */
+/* Those of a gate that has GATE_CHILD_KEYS. */
+enum ReplayOption
+{
+	REPLAY_LOOP_ID,
+	REPLAY_KEY_COST /* of coding one of the child's keys */
 };
 
 /* BloomScan's SCAN_HINTS has one such list for each key set that it uses. */

@@ -2,7 +2,7 @@
  * key_scan.c
  *	  BloomKeyScan: reads a table a second time, for the keys that can match.
  *
- * Its one set depends only on the query's snapshot, so no rescan outdates it.
+ * Its one set depends on no parameter that changes, so no rescan outdates it.
  * It runs when its consumers have enough at stake, and at most once.  So a
  * query that never gets that far pays nothing.
  */
@@ -91,7 +91,8 @@ key_scan_get_set(KeySource *source, uint32 mask, double stake)
 	if (stake > 0 && bf_key_scan_price(source) > 0 &&
 		(scan->stake >= STAKE_PER_PRICE * scan->price || bf_is_forced()))
 		bf_run_key_scan(source);
-	return scan->is_ready ? &scan->set : NULL;
+	return scan->is_ready && bf_key_set_is_current(&scan->set) ? &scan->set
+															   : NULL;
 }
 
 static void

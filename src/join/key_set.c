@@ -28,6 +28,7 @@ bf_key_set_init(KeySet *set, bool holds_integers, MemoryContext context)
 {
 	set->header = (KeySetHeader){KEY_SET_LIST, 0, PG_INT64_MAX, PG_INT64_MIN};
 	set->holds_integers = holds_integers;
+	set->zone = session_timezone;
 	set->max_size =
 		Min(pg_prevpower2_64((uint64) work_mem * 1024 / 2), MAX_SIZE);
 	set->context = context;

@@ -9,6 +9,8 @@
 #ifndef BF_KEY_SET_H
 #define BF_KEY_SET_H
 
+#include "pgtime.h"
+
 #include "filter/filter.h"
 
 typedef enum KeySetForm
@@ -31,6 +33,7 @@ typedef struct KeySet
 {
 	KeySetHeader header;
 	bool holds_integers; /* or else its codes are hashes already */
+	const pg_tz *zone;	 /* the session's, when the set was started */
 	size_t max_size;	 /* of the list, and of the bitmap or the filter */
 	MemoryContext context;
 
@@ -67,6 +70,16 @@ extern bool bf_key_set_import(KeySet *set, const KeySetHeader *header,
 
 /* Makes it ready for look-ups.  Nothing more can be added. */
 extern void bf_key_set_finish(KeySet *set);
+
+/*
+ * The time zone can change between two fetches from a cursor, and with it the
+ * keys of rows that the query has yet to read.
+ */
+static inline bool
+bf_key_set_is_current(const KeySet *set)
+{
+	return set->zone == session_timezone;
+}
 
 /* As bf_probe(), but it may overwrite the codes. */
 extern int bf_key_set_look_up(const KeySet *set, uint64 *codes, int ncodes,

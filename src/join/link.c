@@ -109,19 +109,25 @@ static void
 link_gate(PlanState *gate, const List *nodes)
 {
 	List *options = list_nth(private_of(gate), GATE_OPTIONS);
-	int key_scan_id = list_nth_int(options, GATE_KEY_SCAN_ID);
-	PlanState *driver = find_node(nodes, list_nth_int(options, GATE_DRIVER_ID));
+	ExprContext *outer_row = NULL;
+	GateKeeper *keeper;
 
-	if (key_scan_id >= 0)
-		bf_link_gate((CustomScanState *) gate,
-					 bf_lookup_keeper(private_of(gate),
-									  find_source(nodes, key_scan_id),
-									  (ScanState *) driver),
-					 NULL);
+	if (list_nth(private_of(gate), GATE_CHILD_KEYS) != NIL)
+	{
+		keeper = bf_replay_keeper(private_of(gate), gate->state);
+		outer_row = find_node(nodes, list_nth_int(options, REPLAY_LOOP_ID))
+						->ps_ExprContext;
+	}
 	else
-		bf_link_gate((CustomScanState *) gate,
-					 bf_replay_keeper(private_of(gate), gate->state),
-					 driver->ps_ExprContext);
+		keeper = bf_lookup_keeper(
+			private_of(gate),
+			find_source(nodes, list_nth_int(options, LOOKUP_KEY_SCAN_ID)),
+			(ScanState *) find_node(nodes,
+									list_nth_int(options, LOOKUP_DRIVER_ID)));
+
+	/* A cached plan outlives a change of the setting. */
+	keeper->is_watching = bf_enable_join_filters;
+	bf_link_gate((CustomScanState *) gate, keeper, outer_row);
 }
 
 static void
@@ -146,7 +152,7 @@ link_node(PlanState *node, const List *nodes, PlanState *root,
 		bf_plan_is(outerPlan(innerPlan(node->plan)), &bf_build_methods))
 		bf_link_build((CustomScanState *) outerPlanState(innerPlanState(node)),
 					  (HashJoinState *) node, live_sources);
-	else if (bf_plan_is(node->plan, &bf_gate_methods) && bf_enable_join_filters)
+	else if (bf_plan_is(node->plan, &bf_gate_methods))
 		link_gate(node, nodes);
 	else if (bf_plan_is(node->plan, &bf_scan_methods))
 	{

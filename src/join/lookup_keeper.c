@@ -30,7 +30,7 @@
 #define INDEX_BUFFER_COST 90
 
 /* A page of a sequential scan, as the server reads it. */
-#define PAGE_COST 1000
+#define SERVER_PAGE_COST 1000
 
 /* The misses are reviewed each time that they have cost this much more. */
 #define REVIEW_COST 20000
@@ -77,14 +77,14 @@ key_scan_would_pay(LookupKeeper *keeper, double price)
 	TableScanDesc scan =
 		keeper->driver != NULL ? keeper->driver->ss_currentScanDesc : NULL;
 	double progress = scan != NULL ? bf_heap_progress(scan) : 0;
-	double share = list_nth_int(keeper->options, GATE_IS_LOOSE)
+	double share = list_nth_int(keeper->options, LOOKUP_IS_LOOSE)
 					   ? AFFORDABLE_SHARE_IF_LOOSE
 					   : AFFORDABLE_SHARE;
 
 	if (progress > 0 && keeper->driver_work < 0)
 		keeper->driver_work = (double) RelationGetNumberOfBlocks(scan->rs_rd) *
-							  PAGE_COST /
-							  list_nth_int(keeper->options, GATE_NPROCESSES);
+							  SERVER_PAGE_COST /
+							  list_nth_int(keeper->options, LOOKUP_NPROCESSES);
 
 	/* If nothing tells how far the query is, take it to be halfway. */
 	if (progress == 0)
@@ -145,13 +145,12 @@ bf_lookup_keeper(List *gate_private, KeySource *key_scan, ScanState *driver)
 	LookupKeeper *keeper = palloc0(sizeof(LookupKeeper));
 
 	keeper->base.fetch = fetch_and_count;
-	keeper->base.is_watching = true;
 	keeper->base.key_scan = key_scan;
 	keeper->driver = driver;
 	keeper->options = list_nth(gate_private, GATE_OPTIONS);
-	keeper->buffer_cost = list_nth_int(keeper->options, GATE_USES_INDEX)
+	keeper->buffer_cost = list_nth_int(keeper->options, LOOKUP_USES_INDEX)
 							  ? INDEX_BUFFER_COST
-							  : PAGE_COST;
+							  : SERVER_PAGE_COST;
 	keeper->next_review = bf_is_forced() ? 0 : REVIEW_COST;
 	keeper->driver_work = -1;
 

@@ -66,7 +66,7 @@ end_whole_run(ReplayKeeper *keeper)
 {
 	double nrows = (double) keeper->nrows;
 	int key_cost = list_nth_int(list_nth(keeper->gate_private, GATE_OPTIONS),
-								GATE_CHILD_KEY_COST);
+								REPLAY_KEY_COST);
 
 	keeper->base.miss_cost = nrows * BF_JOIN_COST;
 	keeper->base.nruns_without_miss = 0;
@@ -80,7 +80,6 @@ end_whole_run(ReplayKeeper *keeper)
 	bf_key_set_finish(&keeper->set);
 	bf_count_statistic(STAT_FILTERS_BUILT, 1);
 	keeper->base.set = &keeper->set;
-	keeper->base.is_watching = false;
 }
 
 static TupleTableSlot *
@@ -122,7 +121,6 @@ forget_rows(GateKeeper *base)
 	ReplayKeeper *keeper = (ReplayKeeper *) base;
 
 	base->set = NULL;
-	base->is_watching = true;
 	keeper->is_due = false;
 	keeper->spent = 0;
 }
@@ -134,7 +132,6 @@ bf_replay_keeper(List *gate_private, EState *estate)
 
 	keeper->base.fetch = fetch_and_collect;
 	keeper->base.notice_change = forget_rows;
-	keeper->base.is_watching = true;
 	keeper->gate_private = gate_private;
 	keeper->estate = estate;
 	return &keeper->base;

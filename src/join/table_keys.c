@@ -27,7 +27,7 @@
 
 /* Opening a table and setting its filters up; and pinning one of its pages. */
 #define TABLE_COST 10000
-#define PAGE_COST 250
+#define PIN_COST 250
 
 /* Applying a predicate or a chain's set to a row. */
 #define BATCHED_TEST_COST 2
@@ -51,6 +51,7 @@ typedef struct TableReader
 	List *predicates;
 	List *chains;
 	ExprState *other_quals;
+	List *varlena_inputs; /* of those */
 	KeyTest keys;
 	Batch batch;
 
@@ -140,7 +141,7 @@ bf_reading_cost(List *key_scan, List *range_table)
 	 */
 	return cost +
 		   total_pages *
-			   (PAGE_COST + (total_pages > NBuffers / 4.0 ? BF_READ_COST : 0));
+			   (PIN_COST + (total_pages > NBuffers / 4.0 ? BF_READ_COST : 0));
 }
 
 /* Returns how many of the rows are left. */
@@ -148,6 +149,7 @@ static int
 restrict_rows(TableReader *reader, OffsetNumber *rows, int nrows)
 {
 	Batch *batch = &reader->batch;
+	bool is_toasted[BF_BATCH];
 	int nkept = 0;
 	ListCell *cell;
 
@@ -165,19 +167,20 @@ restrict_rows(TableReader *reader, OffsetNumber *rows, int nrows)
 		if (nrows > 0)
 			nrows = bf_test_keys(&chain->test, &chain->set, batch, rows, nrows);
 	}
-	if (reader->other_quals == NULL)
+	if (reader->other_quals == NULL || nrows == 0)
 		return nrows;
+	bf_flag_toasted_inputs(reader->varlena_inputs, batch, rows, nrows,
+						   is_toasted);
 	for (int i = 0; i < nrows; i++)
 	{
 		rows[nkept] = rows[i];
 		reader->context->ecxt_scantuple = bf_store_row(batch, rows[i]);
-		nkept += ExecQual(reader->other_quals, reader->context);
+		nkept +=
+			is_toasted[i] || ExecQual(reader->other_quals, reader->context);
 	}
 	return nkept;
 }
 
-/* A toasted key may be large, so a varlena's memory is freed after each batch.
- */
 static void
 read_batch(TableReader *reader, const OffsetNumber *visible, int nrows)
 {
@@ -273,6 +276,7 @@ read_table(TableReader *reader, List *table, List *equalities, EState *estate)
 			other_quals = lappend(other_quals, lfirst(cell));
 	}
 	reader->other_quals = ExecInitQual(other_quals, NULL);
+	reader->varlena_inputs = bf_varlena_inputs((Node *) other_quals, layout);
 	reader->chains = read_chains(table, estate, layout, reader->context);
 	reader->keys = bf_join_key_test(equalities, list_nth(table, TABLE_KEYS),
 									SOURCE_SIDE, layout, reader->context);

@@ -31,7 +31,7 @@ name_side(const Survey *survey, const Outcome *outcome)
 						   ->eref->aliasname));
 	}
 	if (names == NIL)
-		return "computed or foreign rows";
+		return "a side without a local table";
 
 	initStringInfo(&text);
 	foreach(cell, names)

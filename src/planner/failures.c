@@ -11,21 +11,11 @@
 #include "planner/safe_calls.h"
 #include "scan/operators.h"
 
-static bool expression_may_fail(Node *node, void *context);
-
 static bool
 operator_may_fail(const OpExpr *call)
 {
-	if (!bf_operator_cannot_fail(call->opno, call->inputcollid) &&
-		!bf_call_cannot_fail(call->opfuncid, call->args, call->inputcollid))
-		return true;
-	for (int i = 0; list_length(call->args) == 2 && i < 2; i++)
-	{
-		if (IsA(list_nth(call->args, i), Var) &&
-			bf_is_time_from_clock(list_nth(call->args, !i)))
-			return false;
-	}
-	return expression_may_fail((Node *) call->args, NULL);
+	return !bf_operator_cannot_fail(call->opno, call->inputcollid) &&
+		   !bf_call_cannot_fail(call->opfuncid, call->args, call->inputcollid);
 }
 
 static bool
@@ -45,7 +35,9 @@ expression_may_fail(Node *node, void *context)
 				   expression_may_fail(
 					   (Node *) ((WindowFunc *) node)->aggfilter, NULL);
 		case T_OpExpr:
-			return operator_may_fail((OpExpr *) node);
+			if (operator_may_fail((OpExpr *) node))
+				return true;
+			break;
 		case T_ScalarArrayOpExpr:
 			if (!bf_operator_cannot_fail(
 					((ScalarArrayOpExpr *) node)->opno,
@@ -80,10 +72,40 @@ expression_may_fail(Node *node, void *context)
 	return expression_tree_walker(node, expression_may_fail, context);
 }
 
+static bool
+compares_column_with_clock(const OpExpr *call)
+{
+	for (int i = 0; list_length(call->args) == 2 && i < 2; i++)
+	{
+		if (IsA(list_nth(call->args, i), Var) &&
+			bf_is_time_from_clock(list_nth(call->args, !i)))
+			return !operator_may_fail(call);
+	}
+	return false;
+}
+
+/* The planner estimates the terms of a condition, and nothing deeper. */
+static bool
+terms_may_fail(Node *node, void *context)
+{
+	if (node != NULL && (IsA(node, List) || IsA(node, BoolExpr)))
+		return expression_tree_walker(node, terms_may_fail, context);
+	if (node != NULL && IsA(node, OpExpr) &&
+		compares_column_with_clock((OpExpr *) node))
+		return false;
+	return expression_may_fail(node, context);
+}
+
 bool
 bf_expression_may_fail(Node *expression)
 {
 	return expression_may_fail(expression, NULL);
+}
+
+bool
+bf_condition_may_fail(Node *condition)
+{
+	return terms_may_fail(condition, NULL);
 }
 
 bool
@@ -95,7 +117,9 @@ bf_node_may_fail(Plan *plan)
 	if (expressions == NIL ||
 		(IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL))
 		return true;
-	return expression_may_fail((Node *) expressions, NULL);
+	return bf_is_table_scan(plan)
+			   ? terms_may_fail((Node *) expressions, NULL)
+			   : expression_may_fail((Node *) expressions, NULL);
 }
 
 static bool

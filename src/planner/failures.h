@@ -12,6 +12,9 @@
 
 extern bool bf_expression_may_fail(Node *expression);
 
+/* The same for one of a scan's conditions. */
+extern bool bf_condition_may_fail(Node *condition);
+
 /* The same for all that one node evaluates, but not its children. */
 extern bool bf_node_may_fail(Plan *plan);
 

@@ -24,37 +24,45 @@
 
 typedef struct ParameterCheck
 {
-	const Bitmapset *init_params;
-	bool has_parameter;
+	const Survey *survey;
+	bool changes_by_run;
+	bool is_late; /* a sub-select is run for it, after the gate has decided */
 } ParameterCheck;
 
-/* Puts a constant in place of each parameter that is set before a run. */
+/*
+ * A parameter that is set before a run cannot fail, as a sub-select's can.  The
+ * copy that this returns says so, by making it one of the query's own.
+ */
 static Node *
-hide_parameters(Node *node, ParameterCheck *check)
+examine_parameters(Node *node, ParameterCheck *check)
 {
-	if (node != NULL && IsA(node, Param) &&
-		((Param *) node)->paramkind == PARAM_EXEC &&
-		!bms_is_member(((Param *) node)->paramid, check->init_params))
-	{
-		Param *known = (Param *) copyObjectImpl(node);
+	Param *copy;
 
-		check->has_parameter = true;
-		known->paramkind = PARAM_EXTERN;
-		return (Node *) known;
+	if (node == NULL || !IsA(node, Param) ||
+		((Param *) node)->paramkind != PARAM_EXEC)
+		return expression_tree_mutator(node, examine_parameters, check);
+	copy = copyObjectImpl(node);
+	if (bms_is_member(copy->paramid, check->survey->init_params))
+		check->is_late |=
+			!bms_is_member(copy->paramid, check->survey->constant_params);
+	else
+	{
+		check->changes_by_run = true;
+		copy->paramkind = PARAM_EXTERN;
 	}
-	return expression_tree_mutator(node, hide_parameters, check);
+	return (Node *) copy;
 }
 
 /* Is it a value that changes from run to run, and that a gate can compute? */
 static bool
 is_looked_up_value(const Survey *survey, Node *value, bool is_computed_anyway)
 {
-	ParameterCheck check = {survey->init_params, false};
+	ParameterCheck check = {survey};
 
 	if (contain_var_clause(value) || contain_subplans(value))
 		return false;
-	value = hide_parameters(value, &check);
-	return check.has_parameter &&
+	value = examine_parameters(value, &check);
+	return check.changes_by_run && !check.is_late &&
 		   (is_computed_anyway || !bf_expression_may_fail(value));
 }
 
@@ -136,7 +144,7 @@ draft_lookup_gate(const Survey *survey, const LookupSite *site,
 			first = own;
 		columns = columns_for_same_keys(&first, &own);
 		if (columns == NIL)
-			return "it looks up no key by an equality that can be hashed";
+			return "it looks up no key that is safe to compute and to hash";
 		if (scan->exposure != EXPOSURE_OPEN)
 			return "its rows are hidden by a security barrier or a policy";
 		if (!bf_table_can_be_reread(survey, scan))
@@ -163,6 +171,7 @@ bf_choose_lookup_gate(Survey *survey, LookupSite *site)
 	const Placement *placement = &site->placement;
 	ScanSite *first = linitial(site->scans);
 	LookupGate *gate = palloc0(sizeof(LookupGate));
+	bool is_loose;
 	List *options;
 
 	site->obstacle = !bf_enable_gates ? "bloomfilter.enable_gates is off"
@@ -174,14 +183,15 @@ bf_choose_lookup_gate(Survey *survey, LookupSite *site)
 	site->gate = gate;
 	gate->key_scan_id = bf_add_key_scan(survey, &gate->draft);
 
-	/* In the order of GateOption and GatePrivate. */
+	/* The key scan leaves out each equality with a parameter, in any case. */
+	is_loose = gate->draft.nconditions_left_out >
+			   list_length(gate->keys) * list_length(site->scans);
+
+	/* In the order of LookupOption and GatePrivate. */
 	options = list_make5_int(
 		gate->key_scan_id,
-		placement->driver != NULL ? placement->driver->plan_node_id : -1, 0,
-		placement->nprocesses, !IsA(*first->link, SeqScan));
-	options = lappend_int(options, gate->draft.nconditions_left_out >
-									   list_length(gate->keys) *
-										   list_length(site->scans));
+		placement->driver != NULL ? placement->driver->plan_node_id : -1,
+		placement->nprocesses, !IsA(*first->link, SeqScan), is_loose);
 	add_gate(survey, site->link,
 			 list_make4(options, gate->draft.equalities, gate->keys, NIL));
 }
@@ -214,20 +224,20 @@ bf_choose_replay_gate(Survey *survey, JoinSite *site)
 			mask |= 1U << i;
 	}
 	if (mask == 0)
-		return "it looks up no key by an equality that can be hashed";
+		return "it looks up no key that is safe to compute and to hash";
 	if (bf_plan_is_volatile(site->join))
 		return BF_VOLATILE_OBSTACLE;
 	if (!IsA(inner, Material) && bf_plan_is_mutable(inner))
 		return "its rows might differ from one run to the next";
 
-	/* In the order of GateOption and GatePrivate. */
+	/* In the order of ReplayOption and GatePrivate. */
 	equalities = bf_select_keys(keys.equalities, mask);
 	child_keys =
 		(List *) bf_as_outer((Node *) bf_select_keys(keys.source, mask));
 	add_gate(survey, &site->join->righttree,
 			 list_make4(
-				 list_make3_int(
-					 -1, site->join->plan_node_id,
+				 list_make2_int(
+					 site->join->plan_node_id,
 					 (int) bf_coding_cost(equalities, child_keys, SOURCE_SIDE)),
 				 equalities, bf_select_keys(keys.consumer, mask), child_keys));
 	return NULL;

@@ -67,7 +67,7 @@ reads_system_column(Node *node, void *context)
 static bool
 can_keep_condition(const Survey *survey, const KeyScanDraft *draft, Node *qual)
 {
-	if (!bf_expression_may_fail(qual))
+	if (!bf_condition_may_fail(qual))
 		return !reads_system_column(qual, NULL);
 	return bf_is_predicate(qual) &&
 		   !has_unsafe_operand(
@@ -147,6 +147,7 @@ bf_draft_table(const Survey *survey, KeyScanDraft *draft, ScanSite *site,
 	List *conditions = bf_scan_conditions(scan);
 	List *quals = NIL;
 	List *chains = NIL;
+	List *table;
 	double share;
 	ListCell *cell;
 
@@ -175,11 +176,14 @@ bf_draft_table(const Survey *survey, KeyScanDraft *draft, ScanSite *site,
 	draft->nrows_kept += site->table_rows * share;
 
 	/* In the order of TableField and TableOption. */
-	draft->tables = list_append_unique(
-		draft->tables,
+	table =
 		list_make4(list_make2_int((int) scan->scanrelid,
 								  IsA(scan, SeqScan) && site->siblings == NULL),
-				   keys, quals, chains));
+				   keys, quals, chains);
+
+	/* Two readers of a CTE may be joined to the same rows. */
+	if (site->siblings != NULL || !list_member(draft->tables, table))
+		draft->tables = lappend(draft->tables, table);
 }
 
 void

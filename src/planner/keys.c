@@ -91,8 +91,8 @@ bf_expand_columns(Node *expression, List *targetlist)
 	return expand_columns(expression, targetlist);
 }
 
-Node *
-bf_key_below(Node *key, const Plan *plan, int varno)
+static Node *
+key_below(Node *key, const Plan *plan, int varno)
 {
 	if (key == NULL)
 		return NULL;
@@ -107,7 +107,7 @@ bf_keys_below(List *keys, const Plan *plan, int varno)
 	ListCell *cell;
 
 	foreach(cell, keys)
-		below = lappend(below, bf_key_below(lfirst(cell), plan, varno));
+		below = lappend(below, key_below(lfirst(cell), plan, varno));
 	return below;
 }
 

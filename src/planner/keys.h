@@ -35,8 +35,7 @@ extern Node *bf_expand_columns(Node *expression, List *targetlist);
  */
 extern bool bf_is_key_over(Node *expression, int varno);
 
-/* The key in terms of the node's input of this varno, or NULL. */
-extern Node *bf_key_below(Node *key, const Plan *plan, int varno);
+/* The keys in terms of the node's input of this varno. */
 extern List *bf_keys_below(List *keys, const Plan *plan, int varno);
 
 /* The mask of the keys that are not lost. */

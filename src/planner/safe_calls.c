@@ -69,16 +69,6 @@ bf_aggref_may_fail(const Aggref *call)
 			: (Node *) linitial_node(TargetEntry, call->args)->expr);
 }
 
-bool
-bf_window_function_may_fail(const WindowFunc *call)
-{
-	return call->winagg
-			   ? aggregate_may_fail(call->winfnoid, call->args != NIL
-														? linitial(call->args)
-														: NULL)
-			   : !bf_is_builtin(call->winfnoid);
-}
-
 static bool
 is_positive_constant(const Node *node)
 {
@@ -87,6 +77,18 @@ is_positive_constant(const Node *node)
 	return IsA(node, Const) && !constant->constisnull &&
 		   bf_integer_value((int16) constant->constlen, constant->constvalue) >
 			   0;
+}
+
+/* ntile() takes its argument from whichever row is its partition's first. */
+bool
+bf_window_function_may_fail(const WindowFunc *call)
+{
+	if (call->winagg)
+		return aggregate_may_fail(
+			call->winfnoid, call->args != NIL ? linitial(call->args) : NULL);
+	if (call->winfnoid == F_NTILE || call->winfnoid == F_NTH_VALUE)
+		return !is_positive_constant(llast(call->args));
+	return !bf_is_builtin(call->winfnoid);
 }
 
 /* These are common, and not marked as safe, or are so only like this. */

@@ -88,14 +88,12 @@ exposure_of_level(const PlannerInfo *level, const Levels *levels)
 	return only_restricts_one_table(level) ? EXPOSURE_GUARDED : EXPOSURE_HIDDEN;
 }
 
-/* A partition is under its ancestors' policies, and has none of its own here.
- */
+/* A partition is under its ancestors' policies. */
 static bool
 has_security_quals(const PlannerInfo *level, int index)
 {
 	return index != 0 &&
-		   (list_nth_node(RangeTblEntry, level->parse->rtable, index - 1)
-					->securityQuals != NIL ||
+		   (rt_fetch(index, level->parse->rtable)->securityQuals != NIL ||
 			has_security_quals(level, parent_of(level, index)));
 }
 

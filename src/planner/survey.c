@@ -25,6 +25,7 @@ typedef struct SubplanUse
 {
 	Placement placement;
 	bool is_exists; /* so it is run for one row only */
+	List *results;	/* the parameters that it sets */
 } SubplanUse;
 
 /* What is handed down from a node to its children. */
@@ -44,8 +45,9 @@ typedef struct Surveyor
 	const Exposure *exposures;
 	int nhidden_scans;
 	bool has_join;
-	SubplanUse *uses; /* by plan_id */
-	Placement user;	  /* of the subplans in the expressions being walked */
+	SubplanUse *uses;	 /* by plan_id */
+	List *hidden_params; /* that a policy or a view may be reading */
+	Placement user;		 /* of the subplans in the expressions being walked */
 } Surveyor;
 
 static bool survey_node(Plan **link, void *context);
@@ -91,6 +93,10 @@ note_subplan_uses(Node *node, Surveyor *surveyor)
 {
 	if (node == NULL)
 		return false;
+	if (IsA(node, Param) && ((Param *) node)->paramkind == PARAM_EXEC &&
+		surveyor->user.is_hidden)
+		surveyor->hidden_params =
+			lappend_int(surveyor->hidden_params, ((Param *) node)->paramid);
 	if (IsA(node, SubPlan))
 	{
 		SubplanUse *use = &surveyor->uses[((SubPlan *) node)->plan_id];
@@ -98,6 +104,7 @@ note_subplan_uses(Node *node, Surveyor *surveyor)
 
 		use->placement = surveyor->user;
 		use->placement.is_hidden = is_hidden;
+		use->results = ((SubPlan *) node)->setParam;
 		use->is_exists = ((SubPlan *) node)->subLinkType == EXISTS_SUBLINK;
 	}
 	return expression_tree_walker(node, note_subplan_uses, surveyor);
@@ -116,6 +123,10 @@ note_subplans(Surveyor *surveyor, Plan *plan)
 	surveyor->user.is_hidden =
 		exposure_of_node(surveyor, plan) != EXPOSURE_OPEN;
 	note_subplan_uses((Node *) bf_node_expressions(plan), surveyor);
+	surveyor->user.is_hidden = true;
+	if (IsA(plan, ModifyTable))
+		note_subplan_uses((Node *) ((ModifyTable *) plan)->withCheckOptionLists,
+						  surveyor);
 
 	foreach(cell, plan->initPlan)
 	{
@@ -341,7 +352,9 @@ bf_survey_statement(PlannedStmt *statement, PlannerInfo *root)
 			.drain = DRAIN_UNLIKELY,
 			.nprocesses = Max(use->placement.nprocesses, 1),
 			.feeds_join = surveyor.has_join,
-			.is_hidden = use->placement.is_hidden,
+			.is_hidden = use->placement.is_hidden ||
+						 list_intersection_int(use->results,
+											   surveyor.hidden_params) != NIL,
 			.is_rescanned = !bms_is_empty((*link)->extParam),
 			.may_rewind = true,
 			.may_run_often = use->placement.may_run_often,

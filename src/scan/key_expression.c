@@ -6,6 +6,7 @@
 
 #include "catalog/pg_proc.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 
 #include "scan/costs.h"
@@ -93,6 +94,39 @@ bf_key_cost(Node *expression)
 							: BF_ROW_COST + bf_server_key_cost(expression);
 }
 
+List *
+bf_varlena_inputs(Node *expression, RowLayout *layout)
+{
+	List *columns = NIL;
+	ListCell *cell;
+
+	foreach(cell, pull_var_clause(expression, 0))
+	{
+		Column *column = bf_column(layout, lfirst_node(Var, cell)->varattno);
+
+		if (bf_column_is_varlena(column))
+			columns = list_append_unique_ptr(columns, column);
+	}
+	return columns;
+}
+
+void
+bf_flag_toasted_inputs(List *columns, Batch *batch, const OffsetNumber *rows,
+					   int nrows, bool *is_toasted)
+{
+	ColumnValues values;
+	ListCell *cell;
+
+	memset(is_toasted, 0, nrows);
+	foreach(cell, columns)
+	{
+		bf_read_column(lfirst(cell), batch, rows, nrows, &values);
+		for (int i = 0; i < nrows; i++)
+			is_toasted[i] |=
+				!bf_is_null(&values, i) && bf_is_toasted(values.datums[i]);
+	}
+}
+
 KeyExpression *
 bf_key_expression(Node *expression, RowLayout *layout,
 				  ExprContext *expression_context)
@@ -109,6 +143,8 @@ bf_key_expression(Node *expression, RowLayout *layout,
 		key->column = bf_column(layout, column->varattno);
 		key->column_type = getBaseType(column->vartype);
 	}
+	else
+		key->varlena_inputs = bf_varlena_inputs(expression, layout);
 	return key;
 }
 
@@ -122,6 +158,9 @@ bf_compute_keys(KeyExpression *key, Batch *batch, const OffsetNumber *rows,
 	values->has_nulls = false;
 	if (shortcut != NULL)
 		bf_read_column(key->column, batch, rows, nrows, values);
+	else
+		bf_flag_toasted_inputs(key->varlena_inputs, batch, rows, nrows,
+							   is_unknown);
 	if (!values->has_nulls)
 		memset(values->isnull, 0, nrows);
 
@@ -131,7 +170,8 @@ bf_compute_keys(KeyExpression *key, Batch *batch, const OffsetNumber *rows,
 		KeyState state = KEY_NULL;
 
 		if (shortcut == NULL)
-			state = bf_compute_key(key, batch, rows[i], value);
+			state = is_unknown[i] ? KEY_UNKNOWN
+								  : bf_compute_key(key, batch, rows[i], value);
 		else if (!values->isnull[i])
 			state = shortcut->convert(key, batch, rows[i], value);
 		values->has_nulls |= values->isnull[i] = state == KEY_NULL;

@@ -16,6 +16,15 @@ extern int bf_server_key_cost(Node *expression);
 /* The same for us.  0 for a plain column. */
 extern int bf_key_cost(Node *expression);
 
+/*
+ * Fetching a toasted value can cost more than all that a filter saves, so no
+ * expression is computed for a row that has one among these Columns.
+ */
+extern List *bf_varlena_inputs(Node *expression, RowLayout *layout);
+extern void bf_flag_toasted_inputs(List *columns, Batch *batch,
+								   const OffsetNumber *rows, int nrows,
+								   bool *is_toasted);
+
 /* Its Vars stand for the layout's columns, whatever their varno. */
 extern KeyExpression *bf_key_expression(Node *expression, RowLayout *layout,
 										ExprContext *expression_context);

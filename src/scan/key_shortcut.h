@@ -26,7 +26,8 @@ typedef struct KeyExpression
 	Node *expression;
 	ExprState *state; /* made when it is first needed */
 	ExprContext *context;
-	int cost; /* for each row; see costs.h */
+	int cost;			  /* for each row; see costs.h */
+	List *varlena_inputs; /* if there is no shortcut */
 
 	/* The rest is set only if there is a shortcut. */
 	const struct KeyShortcut *shortcut;

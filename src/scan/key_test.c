@@ -34,11 +34,9 @@ give_verdict(Verdicts *verdicts, int index, Verdict verdict)
 
 /* Returns false for a value that is toasted, or that its hasher gave up on. */
 static inline bool
-try_coding(const KeyPart *part, Datum value, int64 *code)
+try_coding(const Coder *coder, Datum value, int64 *code)
 {
-	const Coder *coder = &part->coder;
-
-	if (coder->type_length == -1 && bf_is_toasted(value) && !part->detoasts)
+	if (coder->type_length == -1 && bf_is_toasted(value))
 		return false;
 	*code = (int64) bf_code(coder, value);
 	if (likely(coder->hasher == NULL || !coder->hasher->has_failed))
@@ -92,7 +90,7 @@ code_part(const KeyPart *part, Batch *batch, const OffsetNumber *rows,
 		if (bf_is_null(values, i))
 			continue;
 		if ((has_unknown && is_unknown[i]) ||
-			!try_coding(part, value, &values->integers[i]))
+			!try_coding(coder, value, &values->integers[i]))
 		{
 			give_verdict(verdicts, i, VERDICT_KEEP);
 			batch->has_doubt = true;

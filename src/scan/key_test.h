@@ -17,7 +17,6 @@ typedef struct KeyPart
 	Operand *operand;
 
 	Coder coder;
-	bool detoasts; /* otherwise a toasted value is left in doubt */
 } KeyPart;
 
 /*

@@ -1,7 +1,6 @@
 /*
  * wrapper.c
- *	  What our nodes' states share, above all those that hand on a child's
- *slots.
+ *	  Making a node's state, and handing on a child's slots.
  */
 #include "postgres.h"
 

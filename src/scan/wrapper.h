@@ -1,7 +1,6 @@
 /*
  * wrapper.h
- *	  What our nodes' states share, above all those that hand on a child's
- *slots.
+ *	  Making a node's state, and handing on a child's slots.
  */
 #ifndef BF_WRAPPER_H
 #define BF_WRAPPER_H
