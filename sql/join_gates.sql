@@ -115,6 +115,20 @@ SELECT * FROM compare_gates($$
 	SELECT (SELECT count(d.k) FROM mid m LEFT JOIN (SELECT k + n AS k FROM dim OFFSET 0) d USING (k))
 	FROM generate_series(0, 3) n$$);
 
+-- A hash join that builds anew leaves that side alone, or the gate would go by
+-- the rows that its first keys let through.
+SET enable_hashjoin = on;
+SET enable_material = off;
+SET cpu_tuple_cost = 0;
+SELECT * FROM compare_gates($$
+	SELECT (SELECT count(*)
+			FROM (SELECT d.g, generate_series(1, 1000) FROM mid m JOIN dim d USING (k) WHERE m.j + 0 = m.j) s
+				 JOIN (VALUES (n), (-1), (-2), (-3), (-4)) v (g) USING (g))
+	FROM generate_series(0, 3) n$$);
+RESET cpu_tuple_cost;
+RESET enable_material;
+CALL join_by('nestloop');
+
 -- A key that could fail is left to the join, which never gets to it here.
 SELECT * FROM compare_gates('SELECT * FROM mid m LEFT JOIN dim d ON d.j > m.j + 100 AND d.k = 100 / (m.k - 100)');
 

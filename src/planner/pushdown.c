@@ -16,6 +16,7 @@
 #include "planner/failures.h"
 #include "planner/pushdown.h"
 #include "scan/costs.h"
+#include "settings.h"
 
 /* The columns by which a node groups or partitions its rows. */
 typedef struct Grouping
@@ -62,6 +63,19 @@ passes_each_row(const Plan *plan)
 {
 	return plan->qual == NIL && (IsA(plan, Append) || IsA(plan, Result) ||
 								 IsA(plan, SubqueryScan) || IsA(plan, Hash));
+}
+
+/*
+ * On a rescan, might the node go by rows that an older filter chose?  A nested
+ * loop might, through a gate that has kept the keys of its inner side.
+ */
+static bool
+remembers_input(const Plan *plan, int varno)
+{
+	if (IsA(plan, NestLoop))
+		return varno == INNER_VAR &&
+			   ((const NestLoop *) plan)->nestParams == NIL && bf_enable_gates;
+	return bf_reads_all_first(plan) || IsA(plan, Material);
 }
 
 /* What the node spends on a row that it takes in. */
@@ -125,7 +139,7 @@ enter_input(Route *route, Plan *plan, int varno)
 
 	route->is_looked_ahead = looks_ahead(plan);
 	route->is_read_ahead |= bf_reads_all_first(plan);
-	route->is_replayed |= bf_reads_all_first(plan) || IsA(plan, Material);
+	route->is_replayed |= remembers_input(plan, varno);
 	route->crosses_gather |= is_gather;
 	route->drain = bf_drain_of_input(plan, varno, route->drain);
 
