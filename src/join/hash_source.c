@@ -8,8 +8,8 @@
 #include "utils/memutils.h"
 
 #include "join/hash_join.h"
-#include "join/join_plan.h"
 #include "join/hash_source.h"
+#include "join/join_plan.h"
 #include "join/statistics.h"
 
 /* A join whose sets keep going unrepaid tries again after so many builds. */

@@ -74,7 +74,9 @@ enum BuildPrivate
 
 enum BuildOption
 {
-	/* Whether the join keeps the build rows that have a NULL key, to emit them.
+	/*
+	 * Whether the join keeps the build rows that have a NULL key, to emit
+	 * them.
 	 */
 	BUILD_KEEPS_NULLS,
 

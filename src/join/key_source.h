@@ -16,7 +16,7 @@ typedef struct KeySourceOps
 	/*
 	 * The set for a mask, or NULL unless it is sure to hold every key that can
 	 * match.  It is valid only until the caller returns a row.  "stake" is the
-	 * work that a set could spare the caller, of which it has not told yet.
+	 * work, since its last call, that a set could have spared the caller.
 	 */
 	const KeySet *(*get_set)(KeySource *source, uint32 mask, double stake);
 

@@ -26,7 +26,8 @@
 
 static ExecutorStart_hook_type next_executor_start;
 
-/* "nodes" lists this process's PlanStates by plan_node_id, with gaps of NULL.
+/*
+ * "nodes" lists this process's PlanStates by plan_node_id, with gaps of NULL.
  */
 static PlanState *
 find_node(const List *nodes, int id)
@@ -143,7 +144,6 @@ link_partitions(PlanState **children, int nchildren)
 	bf_explain_together(scans);
 }
 
-/* Links what is above a node, and what is beneath it, to the node. */
 static void
 link_node(PlanState *node, const List *nodes, PlanState *root,
 		  List **live_sources)

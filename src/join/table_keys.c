@@ -137,7 +137,8 @@ bf_reading_cost(List *key_scan, List *range_table)
 									range_table);
 	}
 
-	/* Scans do not fill the buffers with a table of over a quarter their size.
+	/*
+	 * Scans do not fill the buffers with a table of over a quarter their size.
 	 */
 	return cost +
 		   total_pages *

@@ -78,8 +78,7 @@ bf_build_can_serve(const JoinSite *site, const Consumer *consumer)
 	HashJoin *join = castNode(HashJoin, site->join);
 	const Route *route = consumer->route;
 
-	/* Late as it is, a forced set serves a rescan, if no key scan takes over.
-	 */
+	/* A forced set may yet serve a rescan, unless a key scan takes over. */
 	bool is_too_late = route->is_read_ahead && fetches_before_building(join) &&
 					   (!bf_is_forced() || bf_enable_key_scans);
 
@@ -106,8 +105,8 @@ estimate_is_a_guess(Plan **link, void *context)
 
 /*
  * Returns the number of keys past which collecting could not pay, even if no
- * row were to match.  If it is not expected to pay, returns 0; or, should the
- * keys well be far fewer than expected, as many as are affordable.
+ * row were to match.  If it is not expected to pay, returns 0.  But if that
+ * rests on a guess, returns as many keys as are affordable in any case.
  */
 static double
 most_keys_worth_collecting(const JoinSite *site, List *consumers,

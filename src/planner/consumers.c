@@ -146,8 +146,10 @@ bf_prospect(List *consumers, List *equalities)
 	return prospect;
 }
 
-/* Only a table's size can be trusted, and only if all of it is going to be
- * read. */
+/*
+ * The rows that a scan can stake at its start: only one that reads a whole
+ * table.
+ */
 static int
 sure_rows(const Consumer *consumer)
 {

@@ -124,7 +124,9 @@ merge_awaits(Route *merged, List *offers)
 		merged->awaits = list_make1(all_joins);
 }
 
-/* Would a fetch that reads further only take more rows from a sort or the like?
+/*
+ * Would a fetch that reads further only take more rows from a sort or the
+ * like?
  */
 static bool
 needs_no_wait(const Route *merged, Plan *cte)

@@ -8,7 +8,8 @@
 #include "planner/pushdown.h"
 #include "planner/survey.h"
 
-/* Notes that a join's keys reach those of the search's targets that read CTEs.
+/*
+ * Notes that a join's keys reach those of the search's targets that read CTEs.
  */
 extern void bf_offer_to_ctes(const Survey *survey, JoinSite *join, int side,
 							 const JoinKeys *keys, const KeySearch *search);

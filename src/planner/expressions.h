@@ -14,8 +14,10 @@
  */
 extern List *bf_node_expressions(Plan *plan);
 
-/* All that a table's scan asks of a row, index conditions first, by its
- * columns. */
+/*
+ * All that a table's scan asks of a row, index conditions first, by its
+ * columns.
+ */
 extern List *bf_scan_conditions(const Scan *scan);
 
 #endif /* BF_EXPRESSIONS_H */

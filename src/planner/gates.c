@@ -66,7 +66,9 @@ is_looked_up_value(const Survey *survey, Node *value, bool is_computed_anyway)
 		   (is_computed_anyway || !bf_expression_may_fail(value));
 }
 
-/* The consumer's keys are what the scan looks up, and the source's its columns.
+/*
+ * The consumer's keys are what the scan looks up, and the source's its
+ * columns.
  */
 static JoinKeys
 find_lookup_keys(const Survey *survey, const ScanSite *site)

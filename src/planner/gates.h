@@ -21,7 +21,8 @@ extern void bf_choose_lookup_gate(Survey *survey, LookupSite *site);
 /* For a nested loop that passes no parameters.  Returns why not, or NULL. */
 extern const char *bf_choose_replay_gate(Survey *survey, JoinSite *site);
 
-/* The gate's keys, over the loop's outer row.  NIL unless that gives them all.
+/*
+ * The gate's keys, over the loop's outer row.  NIL unless that gives them all.
  */
 extern List *bf_outer_keys_of_gate(const LookupGate *gate,
 								   const NestLoop *loop);

@@ -81,7 +81,8 @@ could_repay_key_scan(const Side *side)
 	return false;
 }
 
-/* Copies of the consumers that can use a key scan's set of exactly these keys.
+/*
+ * Copies of the consumers that can use a key scan's set of exactly these keys.
  */
 static List *
 consumers_of_keys(List *consumers, uint32 mask)
@@ -214,8 +215,10 @@ follow_gate(Survey *survey, const Side *side, const LookupGate *gate,
 	side->outcome->sources |= FILTERED_WITH_GATE;
 }
 
-/* Fills in the side's keys, and returns the gate that they are those of, if
- * any. */
+/*
+ * Fills in the side's keys, and returns the gate that they are those of, if
+ * any.
+ */
 static const LookupGate *
 find_keys(Side *side)
 {

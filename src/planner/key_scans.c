@@ -74,7 +74,8 @@ can_keep_condition(const Survey *survey, const KeyScanDraft *draft, Node *qual)
 			   qual, draft->is_for_workers ? NULL : survey->constant_params);
 }
 
-/* The scan's estimate is for all its conditions, and we keep so many of them.
+/*
+ * The scan's estimate is for all its conditions, and we keep so many of them.
  */
 static double
 share_kept_by_conditions(const ScanSite *site, int nkept, int nconditions)

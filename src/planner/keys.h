@@ -31,7 +31,8 @@ extern JoinKeys bf_join_keys(Plan *join, int side);
 /* Puts a target list's expressions in place of the Vars that number them. */
 extern Node *bf_expand_columns(Node *expression, List *targetlist);
 
-/* Is it a small expression of ordinary columns of this varno, and of no more?
+/*
+ * Is it a small expression of ordinary columns of this varno, and of no more?
  */
 extern bool bf_is_key_over(Node *expression, int varno);
 

@@ -18,7 +18,8 @@
 static List *trace_keys(const Survey *survey, Plan *plan, List *keys,
 						List *partners);
 
-/* It is strict, since an outer join on the way may have made its columns NULL.
+/*
+ * It is strict, since an outer join on the way may have made its columns NULL.
  */
 bool
 bf_is_readable_key(Node *key)

@@ -16,7 +16,8 @@ typedef enum Drain
 	DRAIN_CERTAIN
 } Drain;
 
-/* Gets the pointer to a node, so that it can be replaced.  True stops a walk.
+/*
+ * Gets the pointer to a node, so that it can be replaced.  True stops a walk.
  */
 typedef bool (*PlanVisitor)(Plan **link, void *context);
 

@@ -13,11 +13,14 @@ typedef struct Route
 {
 	List *keys; /* over that node's output; see keys.h */
 
-	/* Keys that might fail on a row for which the query would not compute them.
+	/*
+	 * Keys that might fail on a row for which the query would not compute
+	 * them.
 	 */
 	uint32 risky_keys;
 
-	/* What the nodes up to and with the join spend on a row; see scan/costs.h.
+	/*
+	 * What the nodes up to and with the join spend on a row; see scan/costs.h.
 	 */
 	int row_cost;
 

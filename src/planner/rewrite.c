@@ -184,7 +184,8 @@ rewrite_join(Survey *survey, const JoinSite *site)
 	outerPlan(hash) = &build->scan.plan;
 }
 
-/* Workers are sent the subplans that are parallel safe.  It opens nothing yet.
+/*
+ * Workers are sent the subplans that are parallel safe.  It opens nothing yet.
  */
 static Plan *
 make_key_scan(const KeyScanSite *site)

@@ -13,7 +13,9 @@
  */
 extern bool bf_scan_is_large(const Survey *survey, ScanSite *site);
 
-/* May a key scan read its table?  If so, the same holds.  The site may be NULL.
+/*
+ * May a key scan read its table?  If so, the same holds.  The site may be
+ * NULL.
  */
 extern bool bf_table_can_be_reread(const Survey *survey, ScanSite *site);
 

@@ -73,7 +73,8 @@ find_driver(const Plan *plan)
 	return IsA(plan, SeqScan) ? plan : NULL;
 }
 
-/* The placement of what is run once for each row of a node that is so placed.
+/*
+ * The placement of what is run once for each row of a node that is so placed.
  */
 static Placement
 repeated_for_rows_of(const Plan *plan, Placement placement)

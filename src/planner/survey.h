@@ -25,8 +25,8 @@ typedef struct Placement
 	bool is_rescanned;	/* perhaps with other parameters */
 	bool may_rewind;	/* with the same parameters */
 	bool may_run_often; /* however few runs the planner expects */
-	const Plan
-		*driver; /* a sequential scan whose rows cause the runs, or NULL */
+	/* A sequential scan whose rows cause the runs, or NULL. */
+	const Plan *driver;
 } Placement;
 
 /* The scans that are children of one Append. */

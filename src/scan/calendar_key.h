@@ -7,8 +7,10 @@
 
 #include "nodes/nodes.h"
 
-/* Is it a constant that names the day, the week, the month, the quarter or the
- * year? */
+/*
+ * Is it a constant that names the day, the week, the month, the quarter or the
+ * year?
+ */
 extern bool bf_is_unit_of_whole_days(Node *argument);
 
 #endif /* BF_CALENDAR_KEY_H */

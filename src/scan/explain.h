@@ -14,7 +14,9 @@ extern char *bf_deparse_key(List *parts, Plan *plan, List *ancestors,
 extern void bf_explain_scan(CustomScanState *node, List *ancestors,
 							struct ExplainState *es);
 
-/* Has the first of an Append's BloomScans speak for the rest, if they are many.
+/*
+ * Has the first of an Append's BloomScans speak for the rest, if they are
+ * many.
  */
 extern void bf_explain_together(List *scans);
 

@@ -53,7 +53,9 @@ read_integer(const JsonbValue *item, int32 *result)
 
 	if (item->type == jbvNumeric)
 	{
-		/* A fraction is rounded.  The server would fail on it, if it got there.
+		/*
+		 * A fraction is rounded.  The server would fail on it, if it got
+		 * there.
 		 */
 		*result = numeric_int4_opt_error(item->val.numeric, &overflows);
 		return !overflows;

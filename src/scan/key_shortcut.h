@@ -38,7 +38,8 @@ typedef struct KeyExpression
 
 typedef struct KeyShortcut
 {
-	/* Returns the one column that the expression reads, if it is of our kind.
+	/*
+	 * Returns the one column that the expression reads, if it is of our kind.
 	 */
 	Var *(*match)(Node *expression);
 

@@ -71,7 +71,8 @@ typedef struct ScanFilterOps
 	/* Optional.  The scan has reached the end of its rows. */
 	void (*finish)(ScanFilter *filter);
 
-	/* Optional.  For EXPLAIN, the tables that are read for its keys, or NULL.
+	/*
+	 * Optional.  For EXPLAIN, the tables that are read for its keys, or NULL.
 	 */
 	char *(*describe_key_scan)(ScanFilter *filter);
 } ScanFilterOps;

@@ -9,8 +9,10 @@
 
 #include "scan/page_supplier.h"
 
-/* The node's table is a heap.  Nothing is read until the first page is. */
-/* Keeps *scan pointing to the server's scan, while there is one. */
+/*
+ * The table is a heap.  Nothing is read until the first page is.  *scan is kept
+ * pointing to the server's scan, while there is one.
+ */
 extern PageSupplier *bf_sequential_pages(Relation table, Snapshot snapshot,
 										 TableScanDesc *scan);
 

@@ -13,7 +13,8 @@ extern uint64 bf_nstates_created;
 /* A zeroed state of so many bytes, for any of our nodes. */
 extern Node *bf_make_state(size_t size, const CustomExecMethods *methods);
 
-/* Starts the plan's lefttree, and declares its kind of slot to be the node's.
+/*
+ * Starts the plan's lefttree, and declares its kind of slot to be the node's.
  */
 extern PlanState *bf_start_wrapped_child(CustomScanState *node, EState *estate,
 										 int eflags);
