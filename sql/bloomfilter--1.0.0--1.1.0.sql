@@ -11,6 +11,7 @@ CREATE FUNCTION bloom_join_stats(
 		OUT filters_built bigint, OUT key_scans bigint,
 		OUT rows_checked bigint, OUT rows_removed bigint,
 		OUT lookups_checked bigint, OUT lookups_skipped bigint,
+		OUT partitions_skipped bigint,
 		OUT scope text, OUT stats_reset timestamptz)
 	RETURNS record LANGUAGE c VOLATILE PARALLEL RESTRICTED
 	AS 'MODULE_PATHNAME', 'bloomfilter_join_stats';

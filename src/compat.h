@@ -28,6 +28,7 @@
 #include "varatt.h"
 #define bf_is_right_join(type)                                                 \
 	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
+#define BF_JOIN_RIGHT_ANTI JOIN_RIGHT_ANTI
 #define bf_relation_locator(relation) ((relation)->rd_locator)
 #define bf_init_buffer_tag(tag, relation, block)                               \
 	InitBufferTag(tag, &(relation)->rd_locator, MAIN_FORKNUM, block)
@@ -42,6 +43,7 @@
 	hex_decode(source, length, target)
 #define BufferTagsEqual(a, b) BUFFERTAGS_EQUAL(*(a), *(b))
 #define bf_is_right_join(type) ((type) == JOIN_RIGHT)
+#define BF_JOIN_RIGHT_ANTI JOIN_FULL
 #define bf_relation_locator(relation) ((relation)->rd_node)
 #define bf_init_buffer_tag(tag, relation, block)                               \
 	INIT_BUFFERTAG(*(tag), (relation)->rd_node, MAIN_FORKNUM, block)
@@ -71,14 +73,39 @@
 	PG_MODULE_MAGIC_EXT(.name = "bloomfilter", .version = BLOOMFILTER_VERSION)
 #define BF_SEQUENTIAL_STREAM (READ_STREAM_SEQUENTIAL | READ_STREAM_USE_BATCHING)
 #define bf_is_semi_join(type) ((type) == JOIN_SEMI || (type) == JOIN_RIGHT_SEMI)
+#define BF_JOIN_RIGHT_SEMI JOIN_RIGHT_SEMI
+#define bf_path_is_disabled(path) ((path)->disabled_nodes > 0)
 #define bf_bitmap_count(scan_state, name) ((scan_state)->stats.name)
 #define bf_bitmap_needs_recheck(scan_state) ((scan_state)->recheck)
 #else
 #define BF_MODULE_MAGIC PG_MODULE_MAGIC
 #define BF_SEQUENTIAL_STREAM READ_STREAM_SEQUENTIAL
 #define bf_is_semi_join(type) ((type) == JOIN_SEMI)
+#define BF_JOIN_RIGHT_SEMI JOIN_FULL
+#define bf_path_is_disabled(path) ((path)->total_cost >= disable_cost)
 #define bf_bitmap_count(scan_state, name) ((scan_state)->name)
 #define bf_bitmap_needs_recheck(scan_state) ((scan_state)->tbmres->recheck)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define bf_begin_index_scan(table, index, snapshot, nkeys)                     \
+	index_beginscan(table, index, snapshot, NULL, nkeys, 0)
+#define bf_begin_bitmap_scan(index, snapshot, nkeys)                           \
+	index_beginscan_bitmap(index, snapshot, NULL, nkeys)
+#define BfBitmapIterator TBMPrivateIterator
+#define bf_begin_bitmap tbm_begin_private_iterate
+#define bf_end_bitmap tbm_end_private_iterate
+#define bf_next_bitmap_page(iterator, page)                                    \
+	(tbm_private_iterate(iterator, page) ? (page) : NULL)
+#else
+#define bf_begin_index_scan(table, index, snapshot, nkeys)                     \
+	index_beginscan(table, index, snapshot, nkeys, 0)
+#define bf_begin_bitmap_scan index_beginscan_bitmap
+#define BfBitmapIterator TBMIterator
+#define bf_begin_bitmap tbm_begin_iterate
+#define bf_end_bitmap tbm_end_iterate
+#define bf_next_bitmap_page(iterator, page)                                    \
+	((void) (page), tbm_iterate(iterator))
 #endif
 
 /* Counts a hit of a shared buffer in pg_stat_io. */

@@ -14,6 +14,7 @@
 #include "filter/kernels.h"
 #include "join/link.h"
 #include "join/statistics.h"
+#include "planner/costing.h"
 #include "planner/planner.h"
 #include "settings.h"
 
@@ -28,6 +29,7 @@ bool bf_enable_join_filters;
 bool bf_enable_batch_scan = true;
 bool bf_enable_key_scans = true;
 bool bf_enable_gates = true;
+bool bf_enable_join_costing = true;
 bool bf_explain_decisions;
 int bf_min_probe_rows = DEFAULT_MIN_PROBE_ROWS;
 int bf_last_mechanism = MECHANISM_DEFERRED_JIT;
@@ -70,6 +72,11 @@ _PG_init(void)
 		"Skips the repeated look-ups that could find nothing.", NULL,
 		&bf_enable_gates, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
 	DefineCustomBoolVariable(
+		"bloomfilter.enable_join_costing",
+		"Lets the planner choose a hash join for its filter's sake.", NULL,
+		&bf_enable_join_costing, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL,
+		NULL);
+	DefineCustomBoolVariable(
 		"bloomfilter.explain_decisions",
 		"Reports the filters that each join gets, or why it gets none.", NULL,
 		&bf_explain_decisions, false, PGC_USERSET, 0, NULL, NULL, NULL);
@@ -92,6 +99,7 @@ _PG_init(void)
 
 	bf_install_activation();
 	bf_install_planner_hook();
+	bf_install_costing_hook();
 	bf_install_executor_hook();
 	bf_install_statistics();
 }

@@ -9,6 +9,7 @@ extern bool bf_enable_join_filters;
 extern bool bf_enable_batch_scan;
 extern bool bf_enable_key_scans;
 extern bool bf_enable_gates;
+extern bool bf_enable_join_costing;
 extern bool bf_explain_decisions;
 extern int bf_min_probe_rows;
 

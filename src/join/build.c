@@ -15,6 +15,7 @@
 #include "join/hash_source.h"
 #include "join/join_coder.h"
 #include "join/join_plan.h"
+#include "join/key_bounds.h"
 #include "scan/explain.h"
 #include "scan/plan_nodes.h"
 #include "scan/wrapper.h"
@@ -27,7 +28,10 @@ typedef struct BuildKey
 	ParamExecData *parameter;
 
 	bool is_coded; /* some set uses it */
-	uint64 code;   /* in the current row */
+
+	/* In the current row. */
+	Datum value;
+	uint64 code;
 } BuildKey;
 
 typedef struct BuildState
@@ -57,6 +61,7 @@ build_begin(CustomScanState *node, EState *estate, int eflags)
 
 	bf_wrapper_begin(node, estate, eflags);
 	build->source.masks = build_private(node, BUILD_MASKS);
+	build->source.budgets = build_private(node, BUILD_BUDGETS);
 	build->source.base.ops = &bf_hash_source_ops;
 	build->source.base.equalities = build_private(node, BUILD_EQUALITIES);
 	build->keeps_nulls = list_nth_int(options, BUILD_KEEPS_NULLS);
@@ -134,6 +139,7 @@ evaluate_build_keys(BuildState *build, ExprContext *row, bool wants_codes)
 					? ExecEvalExpr(key->expression, row, &isnull)
 					: slot_getattr(row->ecxt_outertuple, key->column, &isnull);
 		has_null |= isnull;
+		key->value = value;
 		if (key->parameter != NULL)
 			*key->parameter = (ParamExecData){.value = value, .isnull = isnull};
 		if (wants_codes && key->is_coded && !has_null)
@@ -167,15 +173,21 @@ take_build_row(BuildState *build, TupleTableSlot *slot)
 	bool is_collecting = source->phase == SOURCE_COLLECTING;
 	ExprContext *row = build->node.ss.ps.ps_ExprContext;
 	MemoryContext caller;
-	bool can_match;
+	ListCell *cell;
 
 	if (!row->ecxt_per_tuple_memory->isReset)
 		ResetExprContext(row);
 	row->ecxt_outertuple = slot;
 	caller = MemoryContextSwitchTo(row->ecxt_per_tuple_memory);
-	can_match = evaluate_build_keys(build, row, is_collecting);
+	is_collecting &= evaluate_build_keys(build, row, is_collecting);
+	foreach(cell, is_collecting ? source->base.bounds : NIL)
+	{
+		KeyBounds *bounds = lfirst(cell);
+
+		bf_add_to_bounds(bounds, build->keys[bounds->key].value);
+	}
 	MemoryContextSwitchTo(caller);
-	if (!is_collecting || !can_match)
+	if (!is_collecting)
 		return;
 
 	for (int i = 0; i < list_length(source->masks); i++)

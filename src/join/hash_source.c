@@ -10,6 +10,7 @@
 #include "join/hash_join.h"
 #include "join/hash_source.h"
 #include "join/join_plan.h"
+#include "join/key_bounds.h"
 #include "join/statistics.h"
 
 /* A join whose sets keep going unrepaid tries again after so many builds. */
@@ -32,6 +33,8 @@ make_empty_sets(HashSource *source)
 	source->area = source->join->js.ps.state->es_query_dsa;
 
 	MemoryContextReset(source->context);
+	source->base.bounds = bf_start_bounds(source->base.equalities,
+										  source->budgets, source->context);
 	source->sets = MemoryContextAlloc(
 		source->context, list_length(source->masks) * sizeof(KeySet));
 	foreach(cell, source->masks)
@@ -143,7 +146,8 @@ bf_finish_source(HashSource *source)
 		return;
 	}
 	bf_publish_sets(source->shared, source->area, source->sets,
-					list_length(source->masks), source->base.nrows);
+					list_length(source->masks), source->base.bounds,
+					source->base.nrows);
 	MemoryContextReset(source->context);
 	source->phase = SOURCE_PUBLISHED;
 }
@@ -155,7 +159,7 @@ merge_published_sets(HashSource *source)
 	source->base.nrows = (uint64) bf_join_table_rows(source->join);
 	source->phase = SOURCE_ABSENT;
 	if (bf_merge_sets(source->shared, source->area, source->sets,
-					  bf_join_table_rows(source->join)))
+					  source->base.bounds, bf_join_table_rows(source->join)))
 		finish_sets(source);
 }
 

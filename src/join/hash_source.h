@@ -35,6 +35,7 @@ typedef struct HashSource
 	SourcePhase phase;
 	HashJoinState *join; /* NULL under EvalPlanQual, which filters nothing */
 	List *masks;
+	List *budgets;
 	Coder *coders; /* by key */
 
 	MemoryContext context; /* of the sets */

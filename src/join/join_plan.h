@@ -68,6 +68,9 @@ enum BuildPrivate
 	 */
 	BUILD_KEY_PARAMETERS,
 
+	/* For each key, what may be spent on its KeyBounds; 0 to keep none. */
+	BUILD_BUDGETS,
+
 	/* See below. */
 	BUILD_OPTIONS
 };
@@ -82,6 +85,13 @@ enum BuildOption
 
 	/* With more build rows than this, a process gives up collecting. */
 	BUILD_MAX_KEYS
+};
+
+/* BloomKeyScan's custom_private. */
+enum KeyScanPrivate
+{
+	KEY_SCAN_PLAN,	 /* a KeyScanField list */
+	KEY_SCAN_BUDGETS /* as BUILD_BUDGETS */
 };
 
 /* A key scan, whose set is the union of its tables' keys. */
@@ -111,6 +121,20 @@ enum ChainField
 {
 	CHAIN_KEYS,
 	CHAIN_KEY_SCAN
+};
+
+/* BloomSend's custom_private. */
+enum SendPrivate
+{
+	SEND_KEY_SCAN, /* a KeyScanField list */
+	SEND_TYPES,	   /* the base type of each key */
+	SEND_OPTIONS
+};
+
+enum SendOption
+{
+	SEND_MAX_KEYS, /* with more, no filter is sent */
+	SEND_PARAMETER /* that is to have its value */
 };
 
 /* BloomGate's custom_private. */
@@ -156,7 +180,10 @@ enum HintField
 	 * have a table with rows.  Until then a join may want just one row from
 	 * below, and dropping rows would make the plan read further to find it.
 	 */
-	HINT_AWAITS
+	HINT_AWAITS,
+
+	/* For each key in the mask, a SkipField list or NIL; or NIL for all. */
+	HINT_SKIPS
 };
 
 enum HintOption
@@ -179,6 +206,31 @@ static inline int
 bf_hint_option(const List *hint, enum HintOption option)
 {
 	return list_nth_int(list_nth(hint, HINT_OPTIONS), option);
+}
+
+/* How a scan can read less, given the bounds of one key. */
+enum SkipField
+{
+	SKIP_OBJECTS,
+
+	/* OIDs: the scan's partition, its parent, and so on up; or NIL. */
+	SKIP_ANCESTRY,
+
+	/* Those among them that are partitioned by the key's column. */
+	SKIP_KEYED_ANCESTORS
+};
+
+/* Either may be InvalidOid. */
+enum SkipObject
+{
+	SKIP_TIME_TYPE, /* as from bf_time_type_of_key() */
+	SKIP_INDEX
+};
+
+static inline Oid
+bf_skip_object(const List *skip, enum SkipObject object)
+{
+	return list_nth_oid(list_nth(skip, SKIP_OBJECTS), object);
 }
 
 /* What collecting a key costs, apart from coding it.  See scan/costs.h. */

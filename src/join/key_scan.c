@@ -12,6 +12,7 @@
 #include "utils/memutils.h"
 
 #include "join/join_plan.h"
+#include "join/key_bounds.h"
 #include "join/key_scan.h"
 #include "join/statistics.h"
 #include "join/table_keys.h"
@@ -38,9 +39,16 @@ state_of(KeySource *source)
 }
 
 static List *
+private_of(const KeyScanState *scan, enum KeyScanPrivate field)
+{
+	return list_nth(((CustomScan *) scan->node.ss.ps.plan)->custom_private,
+					field);
+}
+
+static List *
 plan_of(const KeyScanState *scan)
 {
-	return ((CustomScan *) scan->node.ss.ps.plan)->custom_private;
+	return private_of(scan, KEY_SCAN_PLAN);
 }
 
 KeySource *
@@ -74,8 +82,10 @@ bf_run_key_scan(KeySource *source)
 
 	Assert(scan->price > 0);
 	scan->price = 0;
+	source->bounds = bf_start_bounds(
+		source->equalities, private_of(scan, KEY_SCAN_BUDGETS), context);
 	scan->is_ready = bf_read_keys(plan_of(scan), estate, context, &scan->set,
-								  &source->nrows);
+								  source->bounds, &source->nrows);
 	if (!scan->is_ready)
 		MemoryContextDelete(context);
 	bf_count_statistic(STAT_FILTERS_BUILT, scan->is_ready);

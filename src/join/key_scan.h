@@ -11,7 +11,7 @@
 
 /*
  * The node is one of the statement's subplans, so that every process has it,
- * and it returns no rows.  Its custom_private is a KeyScanField list.
+ * and it returns no rows.  Its custom_private is a KeyScanPrivate list.
  */
 extern const CustomScanMethods bf_key_scan_methods;
 

@@ -32,6 +32,9 @@ struct KeySource
 	const KeySourceOps *ops;
 	List *equalities; /* see join_plan.h */
 
+	/* The KeyBounds that the plan asks for.  They last as long as the sets. */
+	List *bounds;
+
 	/* Those that use the sets, and have yet to reach their end. */
 	int nconsumers;
 

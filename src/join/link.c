@@ -18,6 +18,7 @@
 #include "join/key_filter.h"
 #include "join/key_scan.h"
 #include "join/link.h"
+#include "join/send.h"
 #include "scan/explain.h"
 #include "scan/plan_nodes.h"
 #include "scan/scan_node.h"
@@ -221,6 +222,7 @@ bf_install_executor_hook(void)
 	RegisterCustomScanMethods(&bf_gate_methods);
 	RegisterCustomScanMethods(&bf_key_scan_methods);
 	RegisterCustomScanMethods(&bf_scan_methods);
+	RegisterCustomScanMethods(&bf_send_methods);
 	next_executor_start = ExecutorStart_hook;
 	ExecutorStart_hook = start_and_link;
 }

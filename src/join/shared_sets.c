@@ -10,13 +10,15 @@
  */
 #include "postgres.h"
 
+#include "join/key_bounds.h"
 #include "join/shared_sets.h"
 
 typedef struct SharedPart
 {
 	dsa_pointer next;
-	int set_index;
-	KeySetHeader header;
+	bool is_bounds;		 /* or else it is of a set */
+	int position;		 /* among the bounds, or the sets */
+	KeySetHeader header; /* for bounds, only its size is set */
 	uint64 data[FLEXIBLE_ARRAY_MEMBER];
 } SharedPart;
 
@@ -27,28 +29,51 @@ bf_init_shared_sets(SharedSets *shared)
 	SpinLockInit(&shared->mutex);
 }
 
+static void
+publish_part(SharedSets *shared, dsa_area *area, SharedPart model,
+			 const void *data)
+{
+	dsa_pointer pointer =
+		dsa_allocate(area, offsetof(SharedPart, data) + model.header.size);
+	SharedPart *part = dsa_get_address(area, pointer);
+
+	*part = model;
+	memcpy(part->data, data, model.header.size);
+
+	SpinLockAcquire(&shared->mutex);
+	part->next = shared->parts;
+	shared->parts = pointer;
+	SpinLockRelease(&shared->mutex);
+}
+
 void
 bf_publish_sets(SharedSets *shared, dsa_area *area, KeySet *sets, int nsets,
-				uint64 nrows)
+				List *bounds, uint64 nrows)
 {
 	for (int i = 0; i < nsets; i++)
 	{
 		const void *data = bf_key_set_export(&sets[i]);
-		dsa_pointer pointer = dsa_allocate(area, offsetof(SharedPart, data) +
-													 sets[i].header.size);
-		SharedPart *part = dsa_get_address(area, pointer);
 
-		part->set_index = i;
-		part->header = sets[i].header;
-		memcpy(part->data, data, part->header.size);
-
-		SpinLockAcquire(&shared->mutex);
-		part->next = shared->parts;
-		shared->parts = pointer;
-		if (i == nsets - 1)
-			shared->nrows += nrows;
-		SpinLockRelease(&shared->mutex);
+		publish_part(shared, area,
+					 (SharedPart){.position = i, .header = sets[i].header},
+					 data);
 	}
+	for (int i = 0; i < list_length(bounds); i++)
+	{
+		StringInfoData bytes;
+
+		initStringInfo(&bytes);
+		bf_export_bounds(list_nth(bounds, i), &bytes);
+		publish_part(shared, area,
+					 (SharedPart){.is_bounds = true,
+								  .position = i,
+								  .header.size = bytes.len},
+					 bytes.data);
+		pfree(bytes.data);
+	}
+	SpinLockAcquire(&shared->mutex);
+	shared->nrows += nrows;
+	SpinLockRelease(&shared->mutex);
 }
 
 /* Applies a change of state, and frees the parts if they are now unwanted. */
@@ -78,7 +103,7 @@ release_parts(SharedSets *shared, dsa_area *area, int nleaving, bool discards)
 }
 
 bool
-bf_merge_sets(SharedSets *shared, dsa_area *area, KeySet *sets,
+bf_merge_sets(SharedSets *shared, dsa_area *area, KeySet *sets, List *bounds,
 			  double table_rows)
 {
 	dsa_pointer pointer;
@@ -94,8 +119,12 @@ bf_merge_sets(SharedSets *shared, dsa_area *area, KeySet *sets,
 	{
 		SharedPart *part = dsa_get_address(area, pointer);
 
-		is_complete = bf_key_set_import(&sets[part->set_index], &part->header,
-										part->data);
+		if (part->is_bounds)
+			bf_import_bounds(list_nth(bounds, part->position),
+							 (char *) part->data, part->header.size);
+		else
+			is_complete = bf_key_set_import(&sets[part->position],
+											&part->header, part->data);
 		pointer = part->next;
 	}
 	release_parts(shared, area, 1, false);

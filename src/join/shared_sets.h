@@ -5,6 +5,7 @@
 #ifndef BF_SHARED_SETS_H
 #define BF_SHARED_SETS_H
 
+#include "nodes/pg_list.h"
 #include "storage/spin.h"
 #include "utils/dsa.h"
 
@@ -22,16 +23,16 @@ typedef struct SharedSets
 
 extern void bf_init_shared_sets(SharedSets *shared);
 
-/* Adds this process's unfinished sets, which it collected from so many rows. */
+/* Adds this process's unfinished sets and its bounds, of so many rows. */
 extern void bf_publish_sets(SharedSets *shared, dsa_area *area, KeySet *sets,
-							int nsets, uint64 nrows);
+							int nsets, List *bounds, uint64 nrows);
 
 /*
- * Adds all the parts to these empty sets.  Returns false, and the sets are then
- * useless, if the parts cannot be trusted to cover a table of so many rows.
+ * Adds all the parts to these empty sets and bounds.  Returns false, and they
+ * are then useless, if the parts cannot be trusted to cover so many rows.
  */
 extern bool bf_merge_sets(SharedSets *shared, dsa_area *area, KeySet *sets,
-						  double table_rows);
+						  List *bounds, double table_rows);
 
 /* Frees the parts, as soon as no one is reading them.  Later merges fail. */
 extern void bf_discard_sets(SharedSets *shared, dsa_area *area);

@@ -19,6 +19,7 @@
 
 #include "join/join_coder.h"
 #include "join/join_plan.h"
+#include "join/key_bounds.h"
 #include "join/table_keys.h"
 #include "scan/buffers.h"
 #include "scan/costs.h"
@@ -55,10 +56,17 @@ typedef struct TableReader
 	KeyTest keys;
 	Batch batch;
 
-	KeySet *set;
-	uint64 nrows;
+	KeyTaker take;
+	void *taker;
 	bool is_complete;
 } TableReader;
+
+typedef struct SetFiller
+{
+	KeySet *set;
+	List *bounds;
+	uint64 nrows;
+} SetFiller;
 
 static int
 table_option(List *table, enum TableOption option)
@@ -136,13 +144,7 @@ bf_reading_cost(List *key_scan, List *range_table)
 			cost += bf_reading_cost(list_nth(lfirst(chain), CHAIN_KEY_SCAN),
 									range_table);
 	}
-
-	/*
-	 * Scans do not fill the buffers with a table of over a quarter their size.
-	 */
-	return cost +
-		   total_pages *
-			   (PIN_COST + (total_pages > NBuffers / 4.0 ? BF_READ_COST : 0));
+	return cost + total_pages * (PIN_COST + bf_uncached_page_cost(total_pages));
 }
 
 /* Returns how many of the rows are left. */
@@ -188,17 +190,13 @@ read_batch(TableReader *reader, const OffsetNumber *visible, int nrows)
 	MemoryContext caller =
 		MemoryContextSwitchTo(reader->context->ecxt_per_tuple_memory);
 	OffsetNumber rows[BF_BATCH];
-	uint64 codes[BF_BATCH];
 
 	memcpy(rows, visible, nrows * sizeof(OffsetNumber));
 	nrows = restrict_rows(reader, rows, nrows);
 	reader->batch.has_doubt = false;
-	if (nrows > 0)
-		nrows = bf_code_keys(&reader->keys, &reader->batch, rows, nrows, codes);
-	reader->is_complete &= !reader->batch.has_doubt;
-	reader->nrows += nrows;
-	for (int i = 0; i < nrows; i++)
-		bf_key_set_add(reader->set, codes[i]);
+	if (nrows > 0 && reader->is_complete)
+		reader->is_complete = reader->take(reader->taker, &reader->keys,
+										   &reader->batch, rows, nrows);
 	MemoryContextSwitchTo(caller);
 	ResetExprContext(reader->context);
 }
@@ -207,7 +205,7 @@ static void
 read_pages(TableReader *reader, Relation relation, Snapshot snapshot)
 {
 	TableScanDesc scan;
-	PageSupplier *pages = bf_sequential_pages(relation, snapshot, &scan);
+	PageSupplier *pages = bf_sequential_pages(relation, snapshot, &scan, NULL);
 	HeapPage page;
 
 	while (reader->is_complete &&
@@ -243,7 +241,7 @@ read_chains(List *table, EState *estate, RowLayout *layout,
 
 		if (!bf_may_read_keys(key_scan) ||
 			!bf_read_keys(key_scan, estate, CurrentMemoryContext, &chain->set,
-						  &nrows))
+						  NIL, &nrows))
 			continue;
 		chain->test = bf_join_key_test(list_nth(key_scan, KEY_SCAN_EQUALITIES),
 									   list_nth(lfirst(cell), CHAIN_KEYS),
@@ -291,32 +289,77 @@ read_table(TableReader *reader, List *table, List *equalities, EState *estate)
 }
 
 bool
-bf_read_keys(List *key_scan, EState *estate, MemoryContext context, KeySet *set,
-			 uint64 *nrows)
+bf_take_keys(List *key_scan, EState *estate, KeyTaker take, void *taker)
 {
 	List *equalities = list_nth(key_scan, KEY_SCAN_EQUALITIES);
 	List *tables = list_nth(key_scan, KEY_SCAN_TABLES);
 	MemoryContext scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "BloomKeyScan table", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
-	TableReader reader = {
-		.context = CreateExprContext(estate), .set = set, .is_complete = true};
+	TableReader reader = {.context = CreateExprContext(estate),
+						  .take = take,
+						  .taker = taker,
+						  .is_complete = true};
 	ListCell *cell;
 
-	bf_key_set_init(set, bf_codes_are_integers(equalities), context);
 	foreach(cell, tables)
 	{
 		if (reader.is_complete)
 			read_table(&reader, lfirst(cell), equalities, estate);
 		MemoryContextReset(scratch);
 	}
-	bf_key_set_finish(set);
-	*nrows = reader.nrows;
-
 	FreeExprContext(reader.context, true);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
 	return reader.is_complete;
+}
+
+static bool
+fill_set(void *taker, const KeyTest *keys, Batch *batch,
+		 const OffsetNumber *rows, int nrows)
+{
+	SetFiller *filler = taker;
+	uint64 codes[BF_BATCH];
+	int ncodes = bf_code_keys(keys, batch, rows, nrows, codes);
+	ListCell *cell;
+
+	if (batch->has_doubt)
+		return false;
+	filler->nrows += ncodes;
+	for (int i = 0; i < ncodes; i++)
+		bf_key_set_add(filler->set, codes[i]);
+	foreach(cell, filler->bounds)
+	{
+		KeyBounds *bounds = lfirst(cell);
+		ColumnValues values;
+
+		if (bounds->form == BOUNDS_UNKNOWN)
+			continue;
+		bf_read_key_part(&keys->parts[bounds->key], batch, rows, nrows,
+						 &values);
+		for (int i = 0; i < nrows; i++)
+		{
+			if (!bf_is_null(&values, i))
+				bf_add_to_bounds(bounds, values.datums[i]);
+		}
+	}
+	return true;
+}
+
+bool
+bf_read_keys(List *key_scan, EState *estate, MemoryContext context, KeySet *set,
+			 List *bounds, uint64 *nrows)
+{
+	SetFiller filler = {set, bounds};
+	bool is_complete;
+
+	bf_key_set_init(
+		set, bf_codes_are_integers(list_nth(key_scan, KEY_SCAN_EQUALITIES)),
+		context);
+	is_complete = bf_take_keys(key_scan, estate, fill_set, &filler);
+	bf_key_set_finish(set);
+	*nrows = filler.nrows;
+	return is_complete;
 }
 
 char *

@@ -10,6 +10,7 @@
 #include "nodes/execnodes.h"
 
 #include "join/key_set.h"
+#include "scan/key_test.h"
 
 /* False if it would take a predicate lock that the query itself would not. */
 extern bool bf_may_read_keys(List *key_scan);
@@ -18,11 +19,22 @@ extern bool bf_may_read_keys(List *key_scan);
 extern double bf_reading_cost(List *key_scan, List *range_table);
 
 /*
- * Makes a finished set in the given context, and counts the rows that went into
- * it.  Returns false, and the set is useless, if some key was beyond us.
+ * Is given rows that pass, and the means to read their keys.  Returns false to
+ * end the key scan.  It may leak into the current context.
+ */
+typedef bool (*KeyTaker)(void *taker, const KeyTest *keys, Batch *batch,
+						 const OffsetNumber *rows, int nrows);
+
+/* Runs the key scan, and returns whether it got to the end. */
+extern bool bf_take_keys(List *key_scan, EState *estate, KeyTaker take,
+						 void *taker);
+
+/*
+ * Makes a finished set in the given context, fills a list of KeyBounds, and
+ * counts the rows.  Returns false, and all is useless, if a key was beyond us.
  */
 extern bool bf_read_keys(List *key_scan, EState *estate, MemoryContext context,
-						 KeySet *set, uint64 *nrows);
+						 KeySet *set, List *bounds, uint64 *nrows);
 
 /* Names the tables, as in "customer (by nation (by region))". */
 extern char *bf_describe_tables(List *key_scan, List *range_table);

@@ -156,7 +156,7 @@ bf_choose_build(Survey *survey, JoinSite *site, List *consumers,
 	site->equalities = equalities;
 	site->build_id = survey->next_id++;
 	foreach(cell, consumers)
-		bf_add_hint(lfirst(cell), site->build_id,
+		bf_add_hint(survey, lfirst(cell), site->build_id,
 					((Consumer *) lfirst(cell))->mask, 0);
 	return true;
 }

@@ -10,6 +10,7 @@
 #include "join/join_plan.h"
 #include "planner/consumers.h"
 #include "planner/failures.h"
+#include "planner/skips.h"
 #include "scan/costs.h"
 #include "settings.h"
 
@@ -58,9 +59,16 @@ choose_keys(Consumer *consumer)
 	consumer->is_late_only = consumer->mask == late;
 }
 
+static bool
+can_skip(const Consumer *consumer)
+{
+	return (bf_mask_of_keys(consumer->skips) & consumer->mask) != 0;
+}
+
 /* Returns why the scan is no consumer, or NULL. */
 static const char *
-examine_consumer(const Survey *survey, Consumer *consumer, double nsource_rows)
+examine_consumer(Survey *survey, Consumer *consumer, List *equalities,
+				 double nsource_rows)
 {
 	ScanSite *site = consumer->site;
 
@@ -71,9 +79,13 @@ examine_consumer(const Survey *survey, Consumer *consumer, double nsource_rows)
 	choose_keys(consumer);
 	if (consumer->mask == 0)
 		return "the key is an expression that could fail";
+	if (!consumer->is_late_only)
+		consumer->skips =
+			bf_find_skips(survey, site, consumer->route->keys, equalities);
 
 	/* Testing a single row costs as much as probing a small hash table does. */
-	if (!bf_is_forced() && (!site->reads_pages || consumer->is_late_only) &&
+	if (!bf_is_forced() && !can_skip(consumer) &&
+		(!site->reads_pages || consumer->is_late_only) &&
 		consumer->row_cost <= 1.5 * BF_SINGLE_ROW_COST &&
 		nsource_rows <= BF_LARGE_TABLE_ROWS)
 		return "testing a row at a time would cost more than it saves";
@@ -81,7 +93,7 @@ examine_consumer(const Survey *survey, Consumer *consumer, double nsource_rows)
 }
 
 List *
-bf_find_consumers(const Survey *survey, KeySearch *search, double nsource_rows)
+bf_find_consumers(Survey *survey, KeySearch *search, double nsource_rows)
 {
 	List *consumers = NIL;
 	ListCell *cell;
@@ -95,7 +107,8 @@ bf_find_consumers(const Survey *survey, KeySearch *search, double nsource_rows)
 		consumer->site = bf_site_of_scan(survey, target->scan);
 		consumer->route = &target->route;
 		consumer->row_cost = target->route.row_cost;
-		obstacle = examine_consumer(survey, consumer, nsource_rows);
+		obstacle = examine_consumer(survey, consumer, search->equalities,
+									nsource_rows);
 		if (obstacle == NULL)
 			consumers = lappend(consumers, consumer);
 		else if (search->obstacle == NULL)
@@ -147,17 +160,44 @@ bf_prospect(List *consumers, List *equalities)
 }
 
 /*
- * The rows that a scan can stake at its start: only one that reads a whole
- * table.
+ * The rows that a scan can stake at its start, if it is to read a whole table
+ * or might skip it.  Then it could be spared those that fail its quals, too.
  */
 static int
 sure_rows(const Consumer *consumer)
 {
 	const ScanSite *site = consumer->site;
+	double nrows = (*site->link)->plan_rows;
 
-	if (!IsA(*site->link, SeqScan) || consumer->route->drain == DRAIN_UNLIKELY)
+	if (consumer->route->drain == DRAIN_UNLIKELY)
 		return 0;
-	return (int) Min((*site->link)->plan_rows, INT_MAX);
+	if (can_skip(consumer))
+		nrows += site->nrows * BF_ROW_COST / consumer->row_cost;
+	else if (!IsA(*site->link, SeqScan))
+		return 0;
+	return (int) Min(nrows, INT_MAX);
+}
+
+/* Returns the HINT_SKIPS, and has the source keep the bounds that they need. */
+static List *
+choose_skips(Survey *survey, const Consumer *consumer, int source_id,
+			 uint32 set_mask)
+{
+	const ScanSite *site = consumer->site;
+	List *skips = can_skip(consumer)
+					  ? bf_select_keys(consumer->skips, consumer->mask)
+					  : NIL;
+	double work =
+		(site->nrows * BF_ROW_COST + rows_returned(site) * consumer->row_cost) *
+		site->placement.share_read / site->placement.nprocesses;
+
+	for (int i = 0; i < list_length(skips); i++, set_mask &= set_mask - 1)
+	{
+		if (list_nth(skips, i) != NIL)
+			bf_ask_for_bounds(survey, source_id,
+							  pg_rightmost_one_pos32(set_mask), work);
+	}
+	return skips;
 }
 
 static List *
@@ -179,7 +219,8 @@ number_awaited_joins(const Route *route)
 }
 
 void
-bf_add_hint(const Consumer *consumer, int source_id, uint32 set_mask, int flags)
+bf_add_hint(Survey *survey, const Consumer *consumer, int source_id,
+			uint32 set_mask, int flags)
 {
 	ScanSite *site = consumer->site;
 	List *options;
@@ -194,7 +235,8 @@ bf_add_hint(const Consumer *consumer, int source_id, uint32 set_mask, int flags)
 
 	/* The joins nearest to the scan come first, as the planner chose. */
 	site->hints = lcons(
-		list_make3(options, bf_select_keys(consumer->keys, consumer->mask),
-				   number_awaited_joins(consumer->route)),
+		list_make4(options, bf_select_keys(consumer->keys, consumer->mask),
+				   number_awaited_joins(consumer->route),
+				   choose_skips(survey, consumer, source_id, set_mask)),
 		site->hints);
 }

@@ -16,6 +16,7 @@ typedef struct Consumer
 	const Route *route;
 	List *keys;	 /* as the scan's filter would read them, by the join's key */
 	uint32 mask; /* of those that it is to test */
+	List *skips; /* by the join's key, as from bf_find_skips() */
 	int row_cost;
 	bool is_late_only;
 } Consumer;
@@ -31,13 +32,13 @@ typedef struct Prospect
  * Returns the Consumers among a search's targets.  If some target is none, the
  * search's obstacle says why.  The set is to be made from so many rows.
  */
-extern List *bf_find_consumers(const Survey *survey, KeySearch *search,
+extern List *bf_find_consumers(Survey *survey, KeySearch *search,
 							   double nsource_rows);
 
 extern Prospect bf_prospect(List *consumers, List *equalities);
 
 /* Has the scan use the source's set of this mask.  The flags are HintFlags. */
-extern void bf_add_hint(const Consumer *consumer, int source_id,
+extern void bf_add_hint(Survey *survey, const Consumer *consumer, int source_id,
 						uint32 set_mask, int flags);
 
 #endif /* BF_CONSUMERS_H */

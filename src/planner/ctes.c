@@ -206,7 +206,7 @@ filter_cte(Survey *survey, Plan *cte, List *offers)
 	}
 	if (!bf_key_scan_pays(survey, &draft, consumers, prospect, share_kept))
 		return;
-	bf_use_key_scan(consumers, bf_add_key_scan(survey, &draft), 0);
+	bf_use_key_scan(survey, consumers, bf_add_key_scan(survey, &draft), 0);
 	foreach(cell, offers)
 	{
 		Offer *offer = lfirst(cell);

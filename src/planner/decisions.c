@@ -31,7 +31,7 @@ name_side(const Survey *survey, const Outcome *outcome)
 						   ->eref->aliasname));
 	}
 	if (names == NIL)
-		return "a side without a local table";
+		return "a side without a table";
 
 	initStringInfo(&text);
 	foreach(cell, names)
@@ -58,15 +58,17 @@ describe_outcome(StringInfo text, const char *name, const Outcome *outcome)
 		{FILTERED_IN_CTE, "a key scan inside its CTE"},
 		{FILTERED_BY_GATE, "a gate"},
 		{FILTERED_WITH_GATE, "the gate's keys"},
+		{FILTERED_ON_SHARDS, "a key scan that is sent to its shards"},
 	};
 	const char *separator = "by";
 
 	if (outcome->sources == 0)
 	{
-		appendStringInfo(text, "%s is not filtered, as %s", name,
-						 outcome->obstacle != NULL
-							 ? outcome->obstacle
-							 : "no filter can reach its scans");
+		appendStringInfo(
+			text, "%s is not filtered, as %s", name,
+			outcome->shard_obstacle != NULL ? outcome->shard_obstacle
+			: outcome->obstacle != NULL		? outcome->obstacle
+											: "no filter can reach its scans");
 		return;
 	}
 	appendStringInfo(text, "%s is filtered", name);
@@ -78,6 +80,9 @@ describe_outcome(StringInfo text, const char *name, const Outcome *outcome)
 			separator = "and";
 		}
 	}
+	if (outcome->shard_obstacle != NULL)
+		appendStringInfo(text, ", but a foreign table is not, as %s",
+						 outcome->shard_obstacle);
 }
 
 static void

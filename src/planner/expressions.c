@@ -47,6 +47,7 @@ bf_node_expressions(Plan *plan)
 		case T_SampleScan:
 			return lappend(all, ((SampleScan *) plan)->tablesample);
 		case T_ForeignScan:
+			all = lappend(all, ((ForeignScan *) plan)->fdw_recheck_quals);
 			return lappend(all, ((ForeignScan *) plan)->fdw_exprs);
 		case T_Memoize:
 			return lappend(all, ((Memoize *) plan)->param_exprs);

@@ -9,6 +9,7 @@
 #include "planner/expressions.h"
 #include "planner/failures.h"
 #include "planner/safe_calls.h"
+#include "planner/shard_scan.h"
 #include "scan/operators.h"
 
 static bool
@@ -117,7 +118,7 @@ bf_node_may_fail(Plan *plan)
 	if (expressions == NIL ||
 		(IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL))
 		return true;
-	return bf_is_table_scan(plan)
+	return bf_is_table_scan(plan) || IsA(plan, ForeignScan)
 			   ? terms_may_fail((Node *) expressions, NULL)
 			   : expression_may_fail((Node *) expressions, NULL);
 }
@@ -139,6 +140,8 @@ subtree_may_fail(Plan **link, void *context)
 {
 	if (IsA(*link, Sort) && sorting_may_fail((Sort *) *link))
 		return true;
+	if (bf_is_shard_scan(*link))
+		return bf_node_may_fail(*link);
 	switch (nodeTag(*link))
 	{
 		case T_Append:
@@ -179,7 +182,7 @@ reading_further_may_harm(Plan **link, void *drain)
 	if (bf_reads_all_first(plan))
 		return bf_node_may_fail(plan);
 	/* An Append may go on to start children that it would not have. */
-	if (bf_is_table_scan(plan) || IsA(plan, Append))
+	if (bf_is_table_scan(plan) || IsA(plan, ForeignScan) || IsA(plan, Append))
 		return *(Drain *) drain == DRAIN_UNLIKELY || bf_plan_may_fail(plan);
 	switch (nodeTag(plan))
 	{

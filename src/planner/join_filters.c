@@ -12,6 +12,7 @@
 #include "planner/ctes.h"
 #include "planner/gates.h"
 #include "planner/join_filters.h"
+#include "planner/shards.h"
 #include "planner/volatility.h"
 #include "settings.h"
 
@@ -50,6 +51,17 @@ join_is_volatile(const Side *side)
 	return is_volatile;
 }
 
+static bool
+has_shard(const Survey *survey, const Outcome *outcome)
+{
+	for (int i = outcome->first_scan; i < outcome->end_scan; i++)
+	{
+		if (IsA(*((ScanSite *) list_nth(survey->scans, i))->link, ForeignScan))
+			return true;
+	}
+	return false;
+}
+
 /* A quick test, which spares most small queries the search. */
 static bool
 has_large_scan(const Survey *survey, const Outcome *outcome)
@@ -58,7 +70,7 @@ has_large_scan(const Survey *survey, const Outcome *outcome)
 	{
 		ScanSite *scan = list_nth(survey->scans, i);
 
-		if (IsA(*scan->link, CteScan) || bf_scan_is_large(survey, scan))
+		if (!bf_is_table_scan(*scan->link) || bf_scan_is_large(survey, scan))
 			return true;
 	}
 	return false;
@@ -115,7 +127,7 @@ choose_key_scan(Survey *survey, const Side *side, const Origin *origin,
 	if (bf_key_scan_pays(survey, &draft, consumers, prospect,
 						 bf_share_kept(&draft, side->site->join, side->side)))
 	{
-		bf_use_key_scan(consumers, bf_add_key_scan(survey, &draft), 0);
+		bf_use_key_scan(survey, consumers, bf_add_key_scan(survey, &draft), 0);
 		side->outcome->sources |= FILTERED_BY_KEY_SCAN;
 	}
 	else
@@ -211,7 +223,8 @@ follow_gate(Survey *survey, const Side *side, const LookupGate *gate,
 		bf_key_scan_pays(survey, &gate->draft, consumers, prospect,
 						 Max(gate->draft.nrows_kept / Max(gate->draft.nrows, 1),
 							 bf_share_of_rows(side->site->join, OUTER_VAR)));
-	bf_use_key_scan(consumers, gate->key_scan_id, pays ? 0 : HINT_FOLLOWS_GATE);
+	bf_use_key_scan(survey, consumers, gate->key_scan_id,
+					pays ? 0 : HINT_FOLLOWS_GATE);
 	side->outcome->sources |= FILTERED_WITH_GATE;
 }
 
@@ -252,12 +265,15 @@ filter_side(Survey *survey, Side *side)
 		note_obstacle(side, "the join has no equality that can be hashed");
 		return;
 	}
-	if (!has_build && gate == NULL && !could_repay_key_scan(side))
+	if (!has_build && gate == NULL && !has_shard(survey, side->outcome) &&
+		!could_repay_key_scan(side))
 		return;
 	search = bf_search_side(site->join, side->side, site->placement.drain,
 							&side->keys);
 	if (gate == NULL && bf_enable_key_scans)
 		bf_offer_to_ctes(survey, site, side->side, &side->keys, &search);
+	if (gate == NULL && search.shards != NIL && !join_is_volatile(side))
+		bf_choose_sends(survey, site, side->side, &side->keys, search.shards);
 	consumers = bf_find_consumers(
 		survey, &search, has_build ? bf_rows_in_all_processes(source) : 0);
 	if (consumers != NIL && !join_is_volatile(side))

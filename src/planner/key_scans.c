@@ -91,17 +91,17 @@ share_kept_by_conditions(const ScanSite *site, int nkept, int nconditions)
 		(double) nkept / nconditions);
 }
 
-static List *
-plan_of_draft(const KeyScanDraft *draft)
+List *
+bf_plan_of_draft(const KeyScanDraft *draft)
 {
 	/* In the order of KeyScanField. */
 	return list_make2(draft->equalities, draft->tables);
 }
 
-static double
-cost_of_draft(const Survey *survey, const KeyScanDraft *draft)
+double
+bf_cost_of_draft(const Survey *survey, const KeyScanDraft *draft)
 {
-	return bf_reading_cost(plan_of_draft(draft), survey->statement->rtable);
+	return bf_reading_cost(bf_plan_of_draft(draft), survey->statement->rtable);
 }
 
 /* Adds the partner's ChainFields to the list, and lowers the share to match. */
@@ -130,12 +130,12 @@ add_chains(const Survey *survey, const KeyScanDraft *draft,
 		if (chain.is_impossible ||
 			(!bf_is_forced() &&
 			 (share_kept > MAX_SHARE_KEPT_BY_CHAIN ||
-			  cost_of_draft(survey, &chain) > draft->chain_budget)))
+			  bf_cost_of_draft(survey, &chain) > draft->chain_budget)))
 			continue;
 		*share *= share_kept;
 		chains = lappend(
 			chains, list_make2(bf_select_keys(partner->keys.consumer, mask),
-							   plan_of_draft(&chain)));
+							   bf_plan_of_draft(&chain)));
 	}
 	return chains;
 }
@@ -249,7 +249,7 @@ bf_key_scan_pays(const Survey *survey, const KeyScanDraft *draft,
 		return !draft->is_impossible;
 
 	/* Each process makes the set for itself. */
-	cost = cost_of_draft(survey, draft) * nprocesses;
+	cost = bf_cost_of_draft(survey, draft) * nprocesses;
 	return cost <= AFFORDABLE_SHARE * prospect.work ||
 		   (cost <= LARGEST_SHARE * prospect.work &&
 			(1 - share_kept) * prospect.work - prospect.testing >=
@@ -262,13 +262,13 @@ bf_add_key_scan(Survey *survey, const KeyScanDraft *draft)
 	KeyScanSite *site = palloc(sizeof(KeyScanSite));
 
 	Assert(!draft->is_impossible && draft->tables != NIL);
-	*site = (KeyScanSite){survey->next_id++, plan_of_draft(draft)};
+	*site = (KeyScanSite){survey->next_id++, bf_plan_of_draft(draft)};
 	survey->key_scans = lappend(survey->key_scans, site);
 	return site->id;
 }
 
 void
-bf_use_key_scan(List *consumers, int key_scan_id, int flags)
+bf_use_key_scan(Survey *survey, List *consumers, int key_scan_id, int flags)
 {
 	ListCell *cell;
 
@@ -277,7 +277,7 @@ bf_use_key_scan(List *consumers, int key_scan_id, int flags)
 		Consumer *consumer = lfirst(cell);
 
 		/* A key scan has one set, of all its keys. */
-		bf_add_hint(consumer, key_scan_id,
+		bf_add_hint(survey, consumer, key_scan_id,
 					(1U << pg_popcount32(consumer->mask)) - 1, flags);
 	}
 }

@@ -37,6 +37,12 @@ extern void bf_draft_table(const Survey *survey, KeyScanDraft *draft,
 extern void bf_draft_origin(const Survey *survey, KeyScanDraft *draft,
 							const Origin *origin, uint32 mask);
 
+/* As a KeyScanField list. */
+extern List *bf_plan_of_draft(const KeyScanDraft *draft);
+
+/* Of running it once; see scan/costs.h. */
+extern double bf_cost_of_draft(const Survey *survey, const KeyScanDraft *draft);
+
 /* The share of the rows of a join's side that the draft's set would keep. */
 extern double bf_share_kept(const KeyScanDraft *draft, Plan *join, int side);
 
@@ -48,6 +54,7 @@ extern bool bf_key_scan_pays(const Survey *survey, const KeyScanDraft *draft,
 extern int bf_add_key_scan(Survey *survey, const KeyScanDraft *draft);
 
 /* Has each consumer use the key scan's set.  The flags are HintFlags. */
-extern void bf_use_key_scan(List *consumers, int key_scan_id, int flags);
+extern void bf_use_key_scan(Survey *survey, List *consumers, int key_scan_id,
+							int flags);
 
 #endif /* BF_KEY_SCANS_H */

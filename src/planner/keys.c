@@ -111,6 +111,18 @@ bf_keys_below(List *keys, const Plan *plan, int varno)
 	return below;
 }
 
+List *
+bf_keys_in_table(List *keys, const Scan *scan)
+{
+	if (!IsA(scan, IndexOnlyScan))
+		return bf_keys_below(keys, &scan->plan, (int) scan->scanrelid);
+
+	/* An index-only scan's output is in terms of the index. */
+	return (List *) expand_columns(
+		(Node *) bf_keys_below(keys, &scan->plan, INDEX_VAR),
+		((const IndexOnlyScan *) scan)->indextlist);
+}
+
 uint32
 bf_mask_of_keys(List *keys)
 {

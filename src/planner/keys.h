@@ -39,6 +39,9 @@ extern bool bf_is_key_over(Node *expression, int varno);
 /* The keys in terms of the node's input of this varno. */
 extern List *bf_keys_below(List *keys, const Plan *plan, int varno);
 
+/* The keys in terms of the table that a scan reads, whatever its kind. */
+extern List *bf_keys_in_table(List *keys, const Scan *scan);
+
 /* The mask of the keys that are not lost. */
 extern uint32 bf_mask_of_keys(List *keys);
 

@@ -34,13 +34,10 @@ readable_keys_below(List *keys, const Plan *plan, int varno)
 {
 	ListCell *cell;
 
-	keys = bf_keys_below(keys, plan, varno);
+	keys = bf_is_table_scan(plan) ? bf_keys_in_table(keys, (const Scan *) plan)
+								  : bf_keys_below(keys, plan, varno);
 	foreach(cell, keys)
 	{
-		/* An index-only scan's output is in terms of the index. */
-		if (lfirst(cell) != NULL && IsA(plan, IndexOnlyScan))
-			lfirst(cell) = bf_expand_columns(
-				lfirst(cell), ((const IndexOnlyScan *) plan)->indextlist);
 		if (lfirst(cell) != NULL && !bf_is_readable_key(lfirst(cell)))
 			lfirst(cell) = NULL;
 	}
@@ -87,8 +84,7 @@ trace_input(const Survey *survey, Plan *plan, int varno, Plan *input,
 static List *
 trace_table(const Survey *survey, Plan *scan, List *keys, List *partners)
 {
-	int varno =
-		IsA(scan, IndexOnlyScan) ? INDEX_VAR : (int) ((Scan *) scan)->scanrelid;
+	int varno = (int) ((Scan *) scan)->scanrelid;
 	OriginTable *table = palloc(sizeof(OriginTable));
 	Origin *origin = palloc(sizeof(Origin));
 

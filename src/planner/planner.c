@@ -64,7 +64,7 @@ add_filters_to_statement(PlannedStmt *statement, PlannerInfo *root)
 		bf_choose_join_filters(&survey);
 	else
 		obstacle = "bloomfilter.enable_join_filters is off";
-	has_filters = survey.gates != NIL;
+	has_filters = survey.gates != NIL || survey.sends != NIL;
 	foreach(cell, survey.scans)
 	{
 		ScanSite *site = lfirst(cell);
@@ -75,7 +75,7 @@ add_filters_to_statement(PlannedStmt *statement, PlannerInfo *root)
 	}
 
 	/* This comes last because it costs the most, and most plans never ask. */
-	if (has_filters && bf_has_volatile_subplan(statement))
+	if (has_filters && bf_any_plan_is_volatile(statement->subplans))
 	{
 		has_filters = false;
 		obstacle = BF_VOLATILE_OBSTACLE " in a subquery";

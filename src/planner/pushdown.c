@@ -15,6 +15,7 @@
 #include "join/join_plan.h"
 #include "planner/failures.h"
 #include "planner/pushdown.h"
+#include "planner/shard_scan.h"
 #include "scan/costs.h"
 #include "settings.h"
 
@@ -140,6 +141,8 @@ enter_input(Route *route, Plan *plan, int varno)
 	route->is_looked_ahead = looks_ahead(plan);
 	route->is_read_ahead |= bf_reads_all_first(plan);
 	route->is_replayed |= remembers_input(plan, varno);
+	if (!IsA(plan, Append))
+		route->is_materialized = IsA(plan, Material);
 	route->crosses_gather |= is_gather;
 	route->drain = bf_drain_of_input(plan, varno, route->drain);
 
@@ -335,7 +338,7 @@ descend_join(KeySearch *search, Plan *plan, const Route *above)
 					"the key comes from rows that are looked up one by one");
 	else if (may_filter_inner)
 		descend_side(search, plan, INNER_VAR, &inner);
-	if (search->targets == NIL)
+	if (search->targets == NIL && search->shards == NIL)
 		stop_search(search, "the key cannot be followed through another join");
 }
 
@@ -354,6 +357,27 @@ descend_inputs(KeySearch *search, Plan *plan, const Route *above)
 		bf_search_plan(search, input, &below);
 	foreach(cell, bf_appended_plans(plan))
 		bf_search_plan(search, lfirst(cell), &below);
+}
+
+static FilterTarget *
+make_target(Plan *scan, const Route *route)
+{
+	FilterTarget *target = palloc(sizeof(FilterTarget));
+
+	*target = (FilterTarget){scan, *route};
+	return target;
+}
+
+/* A shard has its filter from the start, and cannot wait for any join. */
+static void
+note_foreign_scan(KeySearch *search, Plan *plan, const Route *route)
+{
+	if (!bf_is_shard_scan(plan))
+		stop_search(search, "it is not a plain scan of a postgres_fdw table");
+	else if (linitial(keep_needful_awaits(route->awaits)) != NIL)
+		stop_search(search, "dropping rows could make the plan read further");
+	else
+		search->shards = lappend(search->shards, make_target(plan, route));
 }
 
 static void
@@ -413,7 +437,7 @@ descend_node(KeySearch *search, Plan *plan, const Route *route)
 			stop_search(search, "a LIMIT is in the way");
 			break;
 		case T_ForeignScan:
-			stop_search(search, "the table is foreign");
+			note_foreign_scan(search, plan, route);
 			break;
 		default:
 			stop_search(search, "the key does not come straight from a table");
@@ -430,12 +454,7 @@ bf_search_plan(KeySearch *search, Plan *plan, const Route *route)
 	else if (route->is_looked_ahead && !bf_can_read_further(plan, route->drain))
 		stop_search(search, "dropping rows could make the plan read further");
 	else if (bf_is_filterable_scan(plan))
-	{
-		FilterTarget *target = palloc(sizeof(FilterTarget));
-
-		*target = (FilterTarget){plan, *route};
-		search->targets = lappend(search->targets, target);
-	}
+		search->targets = lappend(search->targets, make_target(plan, route));
 	else
 		descend_node(search, plan, route);
 }

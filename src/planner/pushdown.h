@@ -27,8 +27,9 @@ typedef struct Route
 	List *awaits; /* as in HINT_AWAITS, but of the joins themselves */
 	Drain drain;  /* once those joins have their tables */
 
-	bool is_read_ahead; /* by a node that takes all its input at once */
-	bool is_replayed;	/* on a rescan, from rows that were stored */
+	bool is_read_ahead;	  /* by a node that takes all its input at once */
+	bool is_replayed;	  /* on a rescan, from rows that were stored */
+	bool is_materialized; /* by the node just above, but for an Append */
 	bool crosses_gather;
 	bool needs_build; /* safe only if the join's other side has been run */
 
@@ -51,6 +52,7 @@ typedef struct KeySearch
 {
 	List *equalities;
 	List *targets;
+	List *shards;		  /* targets too, but foreign scans */
 	const char *obstacle; /* the first thing that stopped it, for the user */
 } KeySearch;
 

@@ -9,6 +9,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "jit/jit.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -19,8 +20,11 @@
 #include "join/gate.h"
 #include "join/join_plan.h"
 #include "join/key_scan.h"
+#include "join/send.h"
 #include "planner/jit_choice.h"
 #include "planner/rewrite.h"
+#include "planner/shard_scan.h"
+#include "planner/skips.h"
 #include "scan/bloom_scan.h"
 #include "scan/plan_nodes.h"
 #include "scan/scan_node.h"
@@ -133,20 +137,29 @@ rewrite_scan(Survey *survey, const ScanSite *site, int jit_break_even)
 											survey->next_id++, custom_private);
 }
 
-/* Puts a new parameter in the place of a hash key, and returns its number. */
-static int
-replace_key_with_parameter(PlannedStmt *statement, ListCell *key)
+/* A new parameter, for the values of such an expression. */
+static Param *
+make_parameter(PlannedStmt *statement, const Node *expression)
 {
 	Param *parameter = makeNode(Param);
 
 	parameter->paramkind = PARAM_EXEC;
 	parameter->paramid = list_length(statement->paramExecTypes);
-	parameter->paramtype = exprType(lfirst(key));
-	parameter->paramtypmod = exprTypmod(lfirst(key));
-	parameter->paramcollid = exprCollation(lfirst(key));
+	parameter->paramtype = exprType(expression);
+	parameter->paramtypmod = exprTypmod(expression);
+	parameter->paramcollid = exprCollation(expression);
 	parameter->location = -1;
 	statement->paramExecTypes =
 		lappend_oid(statement->paramExecTypes, parameter->paramtype);
+	return parameter;
+}
+
+/* Puts a new parameter in the place of a hash key, and returns its number. */
+static int
+replace_key_with_parameter(PlannedStmt *statement, ListCell *key)
+{
+	Param *parameter = make_parameter(statement, lfirst(key));
+
 	lfirst(key) = parameter;
 	return parameter->paramid;
 }
@@ -178,7 +191,8 @@ rewrite_join(Survey *survey, const JoinSite *site)
 							 site->max_keys);
 	build = make_wrapper(
 		outerPlan(hash), &bf_build_methods, site->build_id,
-		list_make4(site->equalities, site->masks, parameters, options));
+		list_make5(site->equalities, site->masks, parameters,
+				   bf_budgets_of_source(survey, site->build_id), options));
 	build->custom_exprs = keys;
 	build->scan.plan.parallel_aware = hash->plan.parallel_aware;
 	outerPlan(hash) = &build->scan.plan;
@@ -188,11 +202,54 @@ rewrite_join(Survey *survey, const JoinSite *site)
  * Workers are sent the subplans that are parallel safe.  It opens nothing yet.
  */
 static Plan *
-make_key_scan(const KeyScanSite *site)
+make_key_scan(const Survey *survey, const KeyScanSite *site)
 {
 	Plan model = {.plan_node_id = site->id, .parallel_safe = true};
 
-	return (Plan *) make_custom_scan(&model, &bf_key_scan_methods, site->plan);
+	/* In the order of KeyScanPrivate. */
+	return (Plan *) make_custom_scan(
+		&model, &bf_key_scan_methods,
+		list_make2(site->plan, bf_budgets_of_source(survey, site->id)));
+}
+
+/*
+ * The server runs it when a foreign scan first opens its cursor.  Its value
+ * never changes, so no node's parameter sets need have it.  It hangs from the
+ * top, which is the only node that is sure to start after the last subplan.
+ */
+static void
+add_send(Survey *survey, const SendSite *site)
+{
+	PlannedStmt *statement = survey->statement;
+	Const *value = makeNullConst(TEXTOID, -1, InvalidOid);
+	Param *filter = make_parameter(statement, (Node *) value);
+	Plan model = {.plan_node_id = survey->next_id++, .plan_rows = 1};
+	SubPlan *use = makeNode(SubPlan);
+	CustomScan *send;
+	ListCell *scan;
+	ListCell *columns;
+
+	/* In the order of SendPrivate and SendOption. */
+	send = make_custom_scan(
+		&model, &bf_send_methods,
+		list_make3(site->key_scan, site->types,
+				   list_make2_int(site->max_keys, filter->paramid)));
+	send->custom_scan_tlist =
+		list_make1(makeTargetEntry((Expr *) value, 1, NULL, false));
+	send->scan.plan.targetlist =
+		refer_to_columns(send->custom_scan_tlist, INDEX_VAR);
+	statement->subplans = lappend(statement->subplans, send);
+
+	use->subLinkType = EXPR_SUBLINK;
+	use->plan_id = list_length(statement->subplans);
+	use->plan_name = psprintf("InitPlan %d", use->plan_id);
+	use->firstColType = TEXTOID;
+	use->firstColTypmod = -1;
+	use->setParam = list_make1_int(filter->paramid);
+	statement->planTree->initPlan = lappend(statement->planTree->initPlan, use);
+
+	forboth(scan, site->scans, columns, site->columns)
+		bf_filter_shard_scan(lfirst(scan), lfirst(columns), filter);
 }
 
 void
@@ -220,10 +277,12 @@ bf_rewrite_statement(Survey *survey)
 			rewrite_join(survey, lfirst(cell));
 	}
 
-	/* This comes last, since it may move the links to the subplans. */
+	/* These come last, since they may move the links to the subplans. */
+	foreach(cell, survey->sends)
+		add_send(survey, lfirst(cell));
 	foreach(cell, survey->key_scans)
-		survey->statement->subplans =
-			lappend(survey->statement->subplans, make_key_scan(lfirst(cell)));
+		survey->statement->subplans = lappend(
+			survey->statement->subplans, make_key_scan(survey, lfirst(cell)));
 	if (jit_break_even >= 0)
 		survey->statement->jitFlags = PGJIT_NONE;
 }

@@ -146,3 +146,20 @@ bf_find_exposures(PlannerInfo *root)
 	}
 	return exposures;
 }
+
+bool
+bf_level_may_hide_rows(const PlannerInfo *level)
+{
+	ListCell *cell;
+
+	for (const PlannerInfo *above = level->parent_root; above != NULL;
+		 above = above->parent_root)
+	{
+		foreach(cell, above->parse->rtable)
+		{
+			if (lfirst_node(RangeTblEntry, cell)->security_barrier)
+				return true;
+		}
+	}
+	return level->qual_security_level > 0;
+}

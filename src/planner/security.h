@@ -28,4 +28,7 @@ typedef enum Exposure
  */
 extern Exposure *bf_find_exposures(PlannerInfo *root);
 
+/* For a level that is still being planned.  It errs toward yes. */
+extern bool bf_level_may_hide_rows(const PlannerInfo *level);
+
 #endif /* BF_SECURITY_H */

@@ -14,12 +14,21 @@
 /* A partition shares its table's set, so it may be so many times smaller. */
 #define PARTITION_DISCOUNT 20
 
+/* The planner has locked it. */
+static Relation
+open_table(const Survey *survey, const ScanSite *site)
+{
+	return table_open(
+		rt_fetch(((Scan *) *site->link)->scanrelid, survey->statement->rtable)
+			->relid,
+		NoLock);
+}
+
 static void
 measure_scan(const Survey *survey, ScanSite *site)
 {
 	Plan *plan = *site->link;
 	Relation table;
-	BlockNumber npages;
 	double all_visible;
 
 	if (site->is_measured)
@@ -29,12 +38,11 @@ measure_scan(const Survey *survey, ScanSite *site)
 	if (!bf_is_table_scan(plan))
 		return;
 
-	/* The planner has locked it. */
-	table = table_open(
-		rt_fetch(((Scan *) plan)->scanrelid, survey->statement->rtable)->relid,
-		NoLock);
+	table = open_table(survey, site);
 	site->is_heap = table->rd_tableam == GetHeapamTableAmRoutine();
-	estimate_rel_size(table, NULL, &npages, &site->table_rows, &all_visible);
+	site->has_index = table->rd_rel->relhasindex;
+	estimate_rel_size(table, NULL, &site->table_pages, &site->table_rows,
+					  &all_visible);
 	table_close(table, NoLock);
 
 	/* On a page the filters come before the quals, and see every row. */
@@ -94,4 +102,14 @@ bf_table_can_be_reread(const Survey *survey, ScanSite *site)
 		return false;
 	measure_scan(survey, site);
 	return site->is_heap;
+}
+
+bool
+bf_was_never_analyzed(const Survey *survey, const ScanSite *site)
+{
+	Relation table = open_table(survey, site);
+	bool result = table->rd_rel->reltuples < 0;
+
+	table_close(table, NoLock);
+	return result;
 }

@@ -19,6 +19,9 @@ extern bool bf_scan_is_large(const Survey *survey, ScanSite *site);
  */
 extern bool bf_table_can_be_reread(const Survey *survey, ScanSite *site);
 
+/* Then the estimates for the scan's table are no more than defaults. */
+extern bool bf_was_never_analyzed(const Survey *survey, const ScanSite *site);
+
 /* A parallel-aware node's estimate is for each process. */
 static inline double
 bf_rows_in_all_processes(const Plan *plan)

@@ -7,7 +7,9 @@
 #include "nodes/nodeFuncs.h"
 
 #include "join/gate.h"
+#include "join/send.h"
 #include "planner/expressions.h"
+#include "planner/shard_scan.h"
 #include "planner/survey.h"
 #include "scan/scan_node.h"
 
@@ -301,13 +303,15 @@ survey_node(Plan **link, void *context)
 
 	survey->next_id = Max(survey->next_id, plan->plan_node_id + 1);
 	survey->has_our_node |= bf_plan_is(plan, &bf_scan_methods) ||
-							bf_plan_is(plan, &bf_gate_methods);
+							bf_plan_is(plan, &bf_gate_methods) ||
+							bf_plan_is(plan, &bf_send_methods);
 	surveyor->has_join |= bf_is_join(plan);
 	surveyor->nhidden_scans +=
 		exposure_of_node(surveyor, plan) == EXPOSURE_HIDDEN;
 	if (IsA(plan, CteScan))
 		survey->cte_readers = lappend(survey->cte_readers, plan);
-	if (bf_is_filterable_scan(plan) && !position.is_foreign)
+	if ((bf_is_filterable_scan(plan) || bf_is_shard_scan(plan)) &&
+		!position.is_foreign)
 		note_scan(surveyor, link);
 	if (survey->statement->subplans != NIL)
 		note_subplans(surveyor, plan);

@@ -49,6 +49,8 @@ typedef struct ScanSite
 	bool is_measured;
 	bool is_heap;
 	bool reads_pages; /* it can take the page path */
+	bool has_index;
+	BlockNumber table_pages;
 	double table_rows;
 	double nrows; /* that its filters would see in a full run */
 
@@ -78,7 +80,8 @@ enum FilterSource
 	FILTERED_BY_KEY_SCAN = 2,
 	FILTERED_IN_CTE = 4,
 	FILTERED_BY_GATE = 8,
-	FILTERED_WITH_GATE = 16
+	FILTERED_WITH_GATE = 16,
+	FILTERED_ON_SHARDS = 32
 };
 
 /* What came of one side of a join. */
@@ -89,7 +92,8 @@ typedef struct Outcome
 	int end_scan;
 
 	int sources;
-	const char *obstacle; /* completes "it is not filtered, as ..." */
+	const char *obstacle;		/* completes "it is not filtered, as ..." */
+	const char *shard_obstacle; /* the same, for some of its foreign scans */
 } Outcome;
 
 typedef struct JoinSite
@@ -120,6 +124,17 @@ typedef struct GateSite
 	List *plan; /* a GatePrivate list */
 } GateSite;
 
+typedef struct SendSite
+{
+	/* As in SendPrivate and SendOption. */
+	List *key_scan;
+	List *types;
+	int max_keys;
+
+	List *scans;   /* the foreign scans that send its filter */
+	List *columns; /* for each of those, its keys */
+} SendSite;
+
 typedef struct Survey
 {
 	PlannedStmt *statement;
@@ -135,9 +150,14 @@ typedef struct Survey
 	Bitmapset *init_params;
 	Bitmapset *constant_params;
 
+	/* Private to skips.c. */
+	AppendRelInfo **parent_links; /* by position in the range table */
+	List *bounds_requests;
+
 	/* The nodes that are to be added. */
 	List *key_scans;
 	List *gates;
+	List *sends;
 } Survey;
 
 /* "root" is the planner's state for the statement's top level. */

@@ -30,11 +30,11 @@ bf_plan_is_volatile(Plan *plan)
 }
 
 bool
-bf_has_volatile_subplan(const PlannedStmt *statement)
+bf_any_plan_is_volatile(List *subplans)
 {
 	ListCell *cell;
 
-	foreach(cell, statement->subplans)
+	foreach(cell, subplans)
 	{
 		if (lfirst(cell) != NULL && bf_plan_is_volatile(lfirst(cell)))
 			return true;

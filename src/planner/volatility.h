@@ -18,7 +18,7 @@
 extern bool bf_plan_is_volatile(Plan *plan);
 
 /* The same for all of a statement's subplans, which any node might run. */
-extern bool bf_has_volatile_subplan(const PlannedStmt *statement);
+extern bool bf_any_plan_is_volatile(List *subplans);
 
 /* Might it give other rows on a second run, though no parameter has changed? */
 extern bool bf_plan_is_mutable(Plan *plan);

@@ -13,6 +13,8 @@ typedef struct SharedCounts
 {
 	slock_t mutex;
 	int nfilters;
+	pg_atomic_flag has_skipped; /* as in Skipping */
+	uint64 nskipped_pages;
 	BitmapCounts bitmap;
 	FilterCounts filters[FLEXIBLE_ARRAY_MEMBER];
 } SharedCounts;
@@ -22,6 +24,7 @@ bf_scan_begin(BloomScanState *scan, TupleDesc descriptor)
 {
 	scan->layout = bf_row_layout(descriptor);
 	bf_chain_init(&scan->chain, &scan->node.ss.ps);
+	bf_skipping_init(&scan->skipping, &scan->chain);
 	scan->jit.flags = bf_scan_option(scan, SCAN_JIT_FLAGS);
 	scan->jit.break_even = bf_scan_option(scan, SCAN_JIT_BREAK_EVEN);
 }
@@ -33,6 +36,7 @@ bf_scan_add_filter(BloomScanState *scan, ScanFilter *filter)
 	Assert(filter->role == ROLE_HINT || bf_scan_reads_pages(scan));
 	scan->filters = lappend(scan->filters, filter);
 	bf_chain_add(&scan->chain, filter);
+	bf_skipping_add(&scan->skipping, filter);
 }
 
 void
@@ -61,9 +65,11 @@ bf_scan_shutdown(CustomScanState *node)
 	SharedCounts *shared = scan->shared;
 	ListCell *cell;
 
+	scan->skipping.has_skipped = NULL;
 	if (shared == NULL || scan->segment != NULL)
 		return;
 	SpinLockAcquire(&shared->mutex);
+	shared->nskipped_pages += scan->skipping.pages.nskipped;
 	add_bitmap_counts(&shared->bitmap, &scan->bitmap_counts);
 	foreach(cell, scan->filters)
 		bf_add_filter_counts(&shared->filters[foreach_current_index(cell)],
@@ -82,6 +88,7 @@ collect_worker_counts(dsm_segment *segment, Datum argument)
 	BloomScanState *scan = (BloomScanState *) DatumGetPointer(argument);
 	ListCell *cell;
 
+	scan->skipping.pages.nskipped += scan->shared->nskipped_pages;
 	add_bitmap_counts(&scan->bitmap_counts, &scan->shared->bitmap);
 	foreach(cell, scan->filters)
 		bf_add_filter_counts(
@@ -111,6 +118,16 @@ bf_scan_estimate_dsm(CustomScanState *node, ParallelContext *context)
 }
 
 void
+bf_scan_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
+						 void *memory)
+{
+	Skipping *skipping = &((BloomScanState *) node)->skipping;
+
+	skipping->has_skipped = &((SharedCounts *) memory)->has_skipped;
+	pg_atomic_init_flag(skipping->has_skipped);
+}
+
+void
 bf_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
 					   void *memory)
 {
@@ -119,6 +136,7 @@ bf_scan_initialize_dsm(CustomScanState *node, ParallelContext *context,
 	memset(memory, 0, bf_scan_estimate_dsm(node, context));
 	SpinLockInit(&((SharedCounts *) memory)->mutex);
 	((SharedCounts *) memory)->nfilters = list_length(scan->filters);
+	bf_scan_reinitialize_dsm(node, context, memory);
 
 	/* Without a segment there are no workers. */
 	if (node->ss.ps.instrument == NULL || context->seg == NULL)
@@ -145,4 +163,5 @@ bf_scan_attach_dsm(CustomScanState *node, shm_toc *toc, void *memory)
 		elog(ERROR,
 			 "BloomScan has other filters in a worker than in the leader");
 	scan->shared = memory;
+	scan->skipping.has_skipped = &scan->shared->has_skipped;
 }

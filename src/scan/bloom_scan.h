@@ -13,6 +13,7 @@
 #include "scan/chain.h"
 #include "scan/deferred_jit.h"
 #include "scan/page_supplier.h"
+#include "scan/skipping.h"
 
 /* BloomScan's custom_private is a list of these. */
 enum ScanPrivate
@@ -38,7 +39,11 @@ typedef struct BloomScanState
 	List *filters; /* in the order of their adding, alike in all processes */
 	FilterChain chain;
 	DeferredJit jit;
+	Skipping skipping;
 	BitmapCounts bitmap_counts;
+
+	/* The BloomScans of its Append, of which the first counts their skips. */
+	List *siblings;
 
 	/* If not NIL, the first of these scans speaks for them all in EXPLAIN. */
 	List *partitions;
@@ -77,6 +82,8 @@ extern Size bf_scan_estimate_dsm(CustomScanState *node,
 								 ParallelContext *context);
 extern void bf_scan_initialize_dsm(CustomScanState *node,
 								   ParallelContext *context, void *memory);
+extern void bf_scan_reinitialize_dsm(CustomScanState *node,
+									 ParallelContext *context, void *memory);
 extern void bf_scan_attach_dsm(CustomScanState *node, shm_toc *toc,
 							   void *memory);
 extern void bf_scan_shutdown(CustomScanState *node);

@@ -18,9 +18,6 @@
 #include "scan/key_shortcut.h"
 #include "scan/plan_nodes.h"
 
-/* Within about 1,900 years of 2000, none of the functions can overflow. */
-#define MAX_DAYS_FROM_EPOCH 700000
-
 /* The table of days starts small, and grows once if rows are not in order. */
 #define FEW_DAYS 16
 #define MANY_DAYS 4096
@@ -167,7 +164,7 @@ calendar_convert(KeyExpression *key, Batch *batch, OffsetNumber row,
 		number = DatumGetTimestamp(*value) / USECS_PER_DAY - (time < 0);
 		time += time < 0 ? USECS_PER_DAY : 0;
 	}
-	if (number < -MAX_DAYS_FROM_EPOCH || number > MAX_DAYS_FROM_EPOCH)
+	if (number < -BF_MAX_DAYS_FROM_EPOCH || number > BF_MAX_DAYS_FROM_EPOCH)
 		return KEY_UNKNOWN;
 
 	day = find_day(key, (int32) number);

@@ -7,6 +7,9 @@
 
 #include "nodes/nodes.h"
 
+/* Within about 1,900 years of 2000, no function of a date can overflow. */
+#define BF_MAX_DAYS_FROM_EPOCH 700000
+
 /*
  * Is it a constant that names the day, the week, the month, the quarter or the
  * year?

@@ -9,6 +9,8 @@
 #ifndef BF_COSTS_H
 #define BF_COSTS_H
 
+#include "miscadmin.h"
+
 /* Reading a column at a known offset, or stepping over one column. */
 #define BF_COLUMN_COST 1
 
@@ -40,7 +42,20 @@
 /* Sorting a row among many. */
 #define BF_SORT_COST 150
 
+/* A page of a sequential scan, as the server reads it. */
+#define BF_SERVER_PAGE_COST 1000
+
 /* More for a page that is not in shared buffers, if the kernel has it. */
 #define BF_READ_COST 1500
+
+/* Scans do not fill the buffers with a table of over a quarter their size. */
+static inline int
+bf_uncached_page_cost(double table_pages)
+{
+	return table_pages > NBuffers / 4.0 ? BF_READ_COST : 0;
+}
+
+/* Fetching a row from another server that is close by. */
+#define BF_REMOTE_ROW_COST 1000
 
 #endif /* BF_COSTS_H */

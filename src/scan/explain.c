@@ -5,6 +5,8 @@
 #include "postgres.h"
 
 #include "nodes/makefuncs.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
 #include "compat.h"
@@ -199,6 +201,54 @@ explain_bitmap(BloomScanState *scan, List *ancestors, ExplainState *es)
 							es);
 }
 
+/* Under the first of an Append's scans, the total for them all. */
+static void
+explain_skipped_partitions(BloomScanState *scan, ExplainState *es)
+{
+	List *scans = scan->siblings != NIL ? scan->siblings : list_make1(scan);
+	bool can_skip = false;
+	double nskipped = 0;
+	ListCell *cell;
+
+	foreach(cell, scan == linitial(scans) ? scans : NIL)
+	{
+		BloomScanState *sibling = lfirst(cell);
+
+		can_skip |= sibling->skipping.can_skip_partition;
+		nskipped += sibling->node.ss.ps.instrument->ntuples2;
+	}
+	if (can_skip)
+		ExplainPropertyFloat("Partitions Skipped", NULL, nskipped, 0, es);
+}
+
+/* The first scan's indexes, and the total for all the scans. */
+static void
+explain_skipped_pages(List *scans, bool has_counts, ExplainState *es)
+{
+	List *indexes = NIL;
+	List *names = NIL;
+	uint64 nskipped = 0;
+	ListCell *cell;
+
+	foreach(cell, ((BloomScanState *) linitial(scans))->filters)
+		indexes = list_concat_unique_oid(
+			indexes, ((ScanFilter *) lfirst(cell))->skip_indexes);
+	foreach(cell, indexes)
+	{
+		char *name = get_rel_name(lfirst_oid(cell));
+
+		names = lappend(names, es->format == EXPLAIN_FORMAT_TEXT
+								   ? (char *) quote_identifier(name)
+								   : name);
+	}
+	foreach(cell, scans)
+		nskipped += ((BloomScanState *) lfirst(cell))->skipping.pages.nskipped;
+	if (names != NIL)
+		ExplainPropertyList("Bloom Index", names, es);
+	if (has_counts && (names != NIL || nskipped > 0))
+		ExplainPropertyUInteger("Pages Skipped", NULL, nskipped, es);
+}
+
 void
 bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 {
@@ -248,6 +298,9 @@ bf_explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
 		ExplainPropertyList("Bloom Key", keys, es);
 	if (key_scans != NIL)
 		ExplainPropertyList("Bloom Key Scan", key_scans, es);
+	if (has_counts)
+		explain_skipped_partitions(scan, es);
+	explain_skipped_pages(scans, has_counts, es);
 	if (keys != NIL && has_counts && !is_brief)
 		explain_removed_rows("Rows Removed by Bloom Filter",
 							 node->ss.ps.instrument->nfiltered2, &node->ss.ps,
@@ -263,6 +316,8 @@ bf_explain_together(List *scans)
 	List *alike = NIL;
 	ListCell *cell;
 
+	foreach(cell, scans)
+		((BloomScanState *) lfirst(cell))->siblings = scans;
 	if (list_length(scans) <= MAX_PARTITIONS_IN_FULL)
 		return;
 	nkeys = list_length(filters_with_keys(linitial(scans)));

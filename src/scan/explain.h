@@ -15,8 +15,8 @@ extern void bf_explain_scan(CustomScanState *node, List *ancestors,
 							struct ExplainState *es);
 
 /*
- * Has the first of an Append's BloomScans speak for the rest, if they are
- * many.
+ * Has the first of an Append's BloomScans give the partitions that were
+ * skipped, and speak for the rest altogether if they are many.
  */
 extern void bf_explain_together(List *scans);
 

@@ -198,3 +198,17 @@ bf_code_keys(const KeyTest *test, Batch *batch, const OffsetNumber *rows,
 	}
 	return ncodes;
 }
+
+void
+bf_read_key_part(const KeyPart *part, Batch *batch, const OffsetNumber *rows,
+				 int nrows, ColumnValues *values)
+{
+	bool is_unknown[BF_BATCH];
+
+	Assert(part->operand == NULL);
+	if (part->column != NULL)
+		bf_read_column(part->column, batch, rows, nrows, values);
+	else if (bf_compute_keys(part->expression, batch, rows, nrows, values,
+							 is_unknown))
+		elog(ERROR, "could not compute a join key a second time");
+}

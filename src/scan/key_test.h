@@ -46,4 +46,9 @@ extern int bf_test_keys(const KeyTest *test, const void *set, Batch *batch,
 extern int bf_code_keys(const KeyTest *test, Batch *batch,
 						const OffsetNumber *rows, int nrows, uint64 *codes);
 
+/* Fills datums[], for rows whose keys have been coded without a doubt. */
+extern void bf_read_key_part(const KeyPart *part, Batch *batch,
+							 const OffsetNumber *rows, int nrows,
+							 ColumnValues *values);
+
 #endif /* BF_KEY_TEST_H */

@@ -8,7 +8,7 @@
 #include "access/transam.h"
 
 /* The results of comparing two values.  The values are bits of a mask. */
-enum Outcome
+enum Ordering
 {
 	OUTCOME_LESS = 1,
 	OUTCOME_EQUAL = 2,

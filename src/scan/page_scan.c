@@ -91,6 +91,7 @@ turn_page(PageScanState *state)
 
 	count_passed_rows(state);
 	has_page =
+		!bf_skips_rest(&state->scan.skipping) &&
 		state->supplier->ops->turn(state->supplier, state->direction, page);
 	if (has_page)
 	{
@@ -320,7 +321,8 @@ page_scan_begin(CustomScanState *node, EState *estate, int eflags)
 	state->recheck = ExecInitQual(recheck_quals, &node->ss.ps);
 	state->supplier = bitmap_id < 0
 						  ? bf_sequential_pages(table, estate->es_snapshot,
-												&node->ss.ss_currentScanDesc)
+												&node->ss.ss_currentScanDesc,
+												&state->scan.skipping.pages)
 						  : bf_bitmap_pages(&node->ss, bitmap_id, eflags,
 											&state->scan.bitmap_counts);
 	state->batch.slot = node->ss.ss_ScanTupleSlot;
@@ -343,6 +345,7 @@ page_scan_rescan(CustomScanState *node)
 	start_from_first_page(state);
 	state->supplier->ops->restart(state->supplier);
 	bf_chain_restart(&state->scan.chain, node->ss.ps.chgParam);
+	bf_skipping_restart(&state->scan.skipping);
 	ExecScanReScan(&node->ss);
 }
 
@@ -396,6 +399,7 @@ page_scan_reinitialize_dsm(CustomScanState *node, ParallelContext *context,
 {
 	PageSupplier *supplier = ((PageScanState *) node)->supplier;
 
+	bf_scan_reinitialize_dsm(node, context, memory);
 	supplier->ops->reinitialize_dsm(supplier, context,
 									supplier_memory(node, memory));
 }

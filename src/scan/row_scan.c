@@ -15,10 +15,12 @@ static TupleTableSlot *
 row_scan_next(CustomScanState *node)
 {
 	FilterChain *chain = &((BloomScanState *) node)->chain;
+	Skipping *skipping = &((BloomScanState *) node)->skipping;
 
 	for (;;)
 	{
-		TupleTableSlot *slot = ExecProcNode(outerPlanState(node));
+		TupleTableSlot *slot =
+			bf_skips_rest(skipping) ? NULL : ExecProcNode(outerPlanState(node));
 
 		if (TupIsNull(slot))
 		{
@@ -43,6 +45,7 @@ static void
 row_scan_rescan(CustomScanState *node)
 {
 	bf_chain_restart(&((BloomScanState *) node)->chain, node->ss.ps.chgParam);
+	bf_skipping_restart(&((BloomScanState *) node)->skipping);
 	bf_wrapper_rescan(node);
 }
 
@@ -54,6 +57,7 @@ static const CustomExecMethods row_scan_methods = {
 	.ReScanCustomScan = row_scan_rescan,
 	.EstimateDSMCustomScan = bf_scan_estimate_dsm,
 	.InitializeDSMCustomScan = bf_scan_initialize_dsm,
+	.ReInitializeDSMCustomScan = bf_scan_reinitialize_dsm,
 	.InitializeWorkerCustomScan = bf_scan_attach_dsm,
 	.ShutdownCustomScan = bf_scan_shutdown,
 	.ExplainCustomScan = bf_explain_scan,

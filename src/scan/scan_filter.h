@@ -65,6 +65,13 @@ typedef struct ScanFilterOps
 	int (*test)(ScanFilter *filter, Batch *batch, OffsetNumber *rows,
 				int nrows);
 
+	/*
+	 * Only for a filter that has can_skip_partition or skip_indexes.  Rules out
+	 * the scan's partition, or some of its pages; see skipping.h.  False means
+	 * "not yet".  Once it has returned true, it is not called until a restart.
+	 */
+	bool (*skip)(ScanFilter *filter);
+
 	/* Optional.  The scan starts again, and these parameters have changed. */
 	void (*restart)(ScanFilter *filter, const Bitmapset *changed);
 
@@ -100,6 +107,10 @@ struct ScanFilter
 	 * passed the quals, on which the server would compute that key too.
 	 */
 	bool is_late_only;
+
+	/* For a hint: how it may spare the scan some reading.  A list of OIDs. */
+	bool can_skip_partition;
+	List *skip_indexes;
 
 	FilterCounts counts;
 };

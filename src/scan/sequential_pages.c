@@ -27,9 +27,10 @@ typedef struct SequentialPages
 	TableScanDesc scan; /* NULL until it is needed */
 	TableScanDesc *published_scan;
 	HeapExtent extent;
+	PageSet *wanted;
 
 	/*
-	 * Blocks handed out by claim_block().  A stream claims ahead of the
+	 * Blocks that claim_block() has got to.  A stream claims ahead of the
 	 * scan.
 	 */
 	BlockNumber nclaimed;
@@ -61,10 +62,9 @@ block_at_position(const SequentialPages *pages, BlockNumber position)
 										  : block;
 }
 
-static BlockNumber
-claim_block(void *supplier)
+static inline BlockNumber
+claim_any_block(SequentialPages *pages)
 {
-	SequentialPages *pages = supplier;
 	ParallelBlockTableScanDesc shared =
 		(ParallelBlockTableScanDesc) pages->scan->rs_parallel;
 	BlockNumber block;
@@ -88,6 +88,19 @@ claim_block(void *supplier)
 	if (pages->nclaimed == pages->extent.nblocks)
 		return InvalidBlockNumber;
 	pages->nclaimed++;
+	return block;
+}
+
+static BlockNumber
+claim_block(void *supplier)
+{
+	SequentialPages *pages = supplier;
+	BlockNumber block = claim_any_block(pages);
+
+	/* Every set has InvalidBlockNumber, which ends the loop. */
+	for (; pages->wanted != NULL && !bf_has_page(pages->wanted, block);
+		 block = claim_any_block(pages))
+		pages->wanted->nskipped++;
 	return block;
 }
 
@@ -256,7 +269,8 @@ static const PageSupplierOps sequential_ops = {
 };
 
 PageSupplier *
-bf_sequential_pages(Relation table, Snapshot snapshot, TableScanDesc *scan)
+bf_sequential_pages(Relation table, Snapshot snapshot, TableScanDesc *scan,
+					PageSet *wanted)
 {
 	SequentialPages *pages = palloc0(sizeof(SequentialPages));
 
@@ -264,5 +278,6 @@ bf_sequential_pages(Relation table, Snapshot snapshot, TableScanDesc *scan)
 	pages->table = table;
 	pages->snapshot = snapshot;
 	pages->published_scan = scan;
+	pages->wanted = wanted;
 	return &pages->base;
 }

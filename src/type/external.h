@@ -25,4 +25,7 @@ extern Datum bf_input_message(FunctionCallInfo fcinfo,
 							  const ExternalType *type);
 extern Datum bf_input_bytea(FunctionCallInfo fcinfo, const ExternalType *type);
 
+/* The output function of every such type. */
+extern PGDLLEXPORT Datum bloomfilter_out(PG_FUNCTION_ARGS);
+
 #endif /* BF_EXTERNAL_H */

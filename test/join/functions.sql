@@ -9,6 +9,7 @@ LOAD 'bloomfilter';
 SET bloomfilter.min_probe_rows = 0;
 SET bloomfilter.enable_key_scans = off;
 SET bloomfilter.enable_gates = off;
+SET bloomfilter.enable_join_costing = off;
 SET enable_mergejoin = off;
 SET enable_nestloop = off;
 SET max_parallel_workers_per_gather = 0;

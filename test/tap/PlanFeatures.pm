@@ -40,6 +40,10 @@ BEGIN
 		'keys', node -> 'Bloom Key',
 		'sources', node -> 'Bloom Key Scan',
 		'skipped', node -> 'Look-ups Skipped',
+		'partitions', node -> 'Partitions Skipped',
+		'pages', node -> 'Pages Skipped',
+		'indexes', node -> 'Bloom Index',
+		'sent', node -> 'Filter Size',
 		'exact', node -> 'Exact Heap Blocks',
 		'lossy', node -> 'Lossy Heap Blocks',
 		'batched', nullif(node @@ '$."Batched Quals"[*].Removed > 0', false),
@@ -150,6 +154,18 @@ sub scan_features
 	return @features, source_features($plan, $scan, @ancestors);
 }
 
+# The name of a BRIN index begins with that of its first two columns.
+sub skip_features
+{
+	my ($scan, @ancestors) = @_;
+	my @kinds = uniq map { /dense_1_dense_2|date_0_timestamptz_0/ ? 'BRIN' : 'a B-tree' } @{ $scan->{indexes} // [] };
+	my $is_parallel = any { $_->{type} =~ /^Gather/ } @ancestors;
+
+	return (
+		$scan->{partitions} ? ('a filter', 'skipped partitions', $is_parallel ? 'skipped partitions in parallel' : ()) : (),
+		$scan->{pages} ? ('a filter', @kinds == 1 ? "pages skipped by $kinds[0]" : ()) : ());
+}
+
 sub gate_features
 {
 	my ($plan, $gate, @ancestors) = @_;
@@ -175,6 +191,8 @@ sub features
 
 	return (
 		$node->{type} eq 'BloomScan' ? scan_features($plan, $node, @ancestors) : (),
+		skip_features($node, @ancestors),
+		$node->{sent} ? ('a filter', 'a filter that was sent to a shard') : (),
 		$node->{skipped} ? gate_features($plan, $node, @ancestors) : (),
 		map { features($plan, $_, $node, @ancestors) } children($node));
 }

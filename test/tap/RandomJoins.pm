@@ -29,7 +29,7 @@ sub random_family
 	my @indexed = grep { $_->{indexed} } @families;
 	my @unhashable = grep { $_->{unhashable} } @families;
 
-	return pick(@indexed) if $method eq 'nestloop' && chance(0.55);
+	return pick(@indexed) if chance($method eq 'nestloop' ? 0.55 : 0.2);
 	return pick(@unhashable) if $method ne 'hashjoin' && chance(0.25);
 	return pick(@{ pick(\@common, (\@computed, \@families) x 2) });
 }
@@ -42,7 +42,7 @@ sub new
 	my @fine = grep { !$_->{coarse} } @any;
 	my @slots = map { random_family($method, @$_) } \@fine, \@fine, \@any;
 
-	return bless {
+	my $self = bless {
 		tables => $tables,
 		method => $method,
 		slots => \@slots,
@@ -51,6 +51,23 @@ sub new
 		aliases => 0,
 		ctes => [],
 	}, $class;
+
+	$self->join_on_partition_key($families) if chance(0.15);
+	return $self;
+}
+
+# Makes the first key one that a table is partitioned by, and that table a common one.
+sub join_on_partition_key
+{
+	my ($self, $families) = @_;
+	my ($table) = grep { $_->{partitioned} } @{ $self->{tables} };
+	my $key = '@.' . pick(@{ $table->{partitioned_by} }) =~ s/^instant.*\K/::date/r;
+
+	($self->{slots}[0]) = grep { !$_->{raw} && grep { $_ eq $key } @{ $_->{keys} } } @$families;
+	$self->{usual_columns}[0] = $key;
+	$self->{cross_type} = chance(0.3);
+	$self->{tables} = [ @{ $self->{tables} }, ($table) x 3 ];
+	return;
 }
 
 sub alias { my ($self) = @_; return 'r' . ++$self->{aliases}; }
@@ -116,6 +133,7 @@ sub table_scan
 	my $keys = join ', ', map { $self->key($_, $self->column($_, $t)) . " AS k$_" } @SLOTS;
 	my ($condition, $share) = $is_restricted ? $self->restriction($t) : ('true', 1);
 	my $from = chance(0.02) ? "$table->{name} $t TABLESAMPLE bernoulli (80) REPEATABLE (1)"
+	  : $table->{remote} && chance(0.3) ? "$table->{name}_remote $t"
 	  : chance(0.08) ? "$table->{name}_" . pick(qw(barred policed)) . " $t"
 	  : "$table->{name} $t";
 
@@ -424,6 +442,7 @@ sub settings
 	my %on = (
 		'bloomfilter.enable_key_scans' => 0.9,
 		'bloomfilter.enable_gates' => 0.9,
+		'bloomfilter.enable_join_costing' => 0.5,
 		parallel_leader_participation => $self->{method} eq 'nestloop' ? 0.2 : 0.6,
 		enable_hashjoin => 0.1,
 		enable_mergejoin => 0.1,

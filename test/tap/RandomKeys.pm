@@ -178,6 +178,12 @@ my %COMPUTED = (
 	fallible => { keys => [ '(@.dense_1 + 20)', '(@.dense_2 + @.id % 2)', '(@.n + 1)' ] },
 );
 
+# How a table may be partitioned by a family.  For a range, its values grow with n.
+my %PARTITIONS = (
+	(map { $_ => [qw(RANGE RANGE LIST HASH)] } qw(sparse numeric float date moment timestamptz inet enum)),
+	(map { $_ => [qw(LIST HASH)] } qw(dense extreme text padded uuid bytea interval citext)),
+	instant => ['RANGE']);
+
 sub family_columns
 {
 	my ($name) = @_;
@@ -198,7 +204,13 @@ sub stored_family
 	my ($name) = @_;
 	my @columns = family_columns($name);
 
-	return { %{ $FAMILIES{$name} }, name => $name, columns => \@columns, keys => [ map { "\@.$_->{name}" } @columns ] };
+	return {
+		%{ $FAMILIES{$name} },
+		name => $name,
+		columns => \@columns,
+		keys => [ map { "\@.$_->{name}" } @columns ],
+		partitions => $PARTITIONS{$name},
+	};
 }
 
 sub families

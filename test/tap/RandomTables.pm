@@ -83,20 +83,49 @@ sub plain_table
 	return $sql . insert($name, \@columns, $half + 1, $rows);
 }
 
+# Bounds that leave no value of a column without a partition.  A list and a range
+# are made of the values that some n gives.
+sub partition_bounds
+{
+	my ($strategy, $column) = @_;
+	my @values = map { '(' . cast($column) =~ s/\b(n|id)\b/$_/gr . ')' } 10, 15, 90, 200;
+
+	return map { "FOR VALUES WITH (MODULUS 3, REMAINDER $_)" } 0 .. 2 if $strategy eq 'HASH';
+	return ("FOR VALUES IN ($values[0], $values[3])", "FOR VALUES IN ($values[1], NULL)", 'DEFAULT')
+	  if $strategy eq 'LIST';
+	return ("FOR VALUES FROM ($values[0]) TO ($values[2])", "FOR VALUES FROM ($values[2]) TO ($values[3])", 'DEFAULT');
+}
+
+# Notes in the table each column that it, or one of its partitions, is partitioned by.
 sub partitioned_table
 {
-	my ($name, $rows, @columns) = @_;
-	my $sql = "CREATE TABLE $name (" . definitions(@columns)
-	  . ") PARTITION BY RANGE (dense_1);\n";
+	my ($table, $name, @columns) = @_;
+	my $column = pick(grep { $_->{partitions} } @columns);
+	my $strategy = pick(@{ $column->{partitions} });
+	my $sql = "CREATE TABLE $name (" . definitions(arrange(@columns))
+	  . ") PARTITION BY $strategy ($column->{name});\n";
 	my $part = 0;
 
-	for my $bounds ('FOR VALUES FROM (0) TO (90)', 'FOR VALUES FROM (90) TO (200)', 'DEFAULT')
+	push @{ $table->{partitioned_by} }, $column->{name};
+	for my $bounds (partition_bounds($strategy, $column))
 	{
 		$part++;
-		$sql .= "CREATE TABLE ${name}_$part (" . definitions(arrange(@columns)) . ");\n"
-		  . "ALTER TABLE $name ATTACH PARTITION ${name}_$part $bounds;\n";
+		$sql .= @{ $table->{partitioned_by} } < 3 && chance(0.3)
+		  ? partitioned_table($table, "${name}_$part", @columns)
+		  : "CREATE TABLE ${name}_$part (" . definitions(arrange(@columns)) . ");\n";
+		$sql .= "ALTER TABLE $name ATTACH PARTITION ${name}_$part $bounds;\n";
 	}
-	return $sql . insert($name, \@columns, 1, $rows);
+	return $sql;
+}
+
+# A table of this same server's, as a shard.
+sub foreign_table
+{
+	my ($name, @columns) = @_;
+
+	return "CREATE FOREIGN TABLE ${name}_remote (" . definitions(arrange(@columns))
+	  . ") SERVER loopback OPTIONS (table_name '$name');\n"
+	  . (chance(0.7) ? "ANALYZE ${name}_remote;\n" : '');
 }
 
 # Two views that hide some rows.  A policy binds its view's owner, though not us.
@@ -114,28 +143,42 @@ CREATE POLICY some_rows ON $name USING (${\ pick(@conditions) });
 SQL
 }
 
+sub key_columns
+{
+	my ($family, $nulls) = @_;
+	my $partitions = $family->{indexed} || $family->{raw} ? $family->{partitions} : undef;
+
+	return map { +{ %$_, nulls => chance(0.5) ? $nulls : 0, partitions => $partitions } } @{ $family->{columns} };
+}
+
 # SQL that creates a table with the columns of the given families, and its views.
 sub create
 {
 	my ($table, @families) = @_;
 	my ($name, $rows) = @$table{qw(name rows)};
 	my $nulls = pick(0, 0.02, 0.2);
-	my @keys = map { { %$_, nulls => chance(0.5) ? $nulls : 0 } }
-	  map { @{ $_->{columns} } } @families;
+	my @keys = map { key_columns($_, $nulls) } @families;
 	my @columns = (@keys, map { { name => $_, type => 'int', value => $_ } } qw(id n));
+
+	$table->{partitioned_by} = [];
+
 	my $sql = $table->{partitioned}
-	  ? partitioned_table($name, $rows, @columns)
+	  ? partitioned_table($table, $name, @columns) . insert($name, \@columns, 1, $rows)
 	  : plain_table($name, $rows, @columns);
 
 	$sql .= "CREATE INDEX ON $name ($_);\n"
 	  for 'n', 'id', 'dense_2, id', 'text_0, n', '(instant_0::date)', q{((document_0 ->> 'f')::int)},
 	  map { $_->{name} } map { @{ $_->{columns} } } grep { $_->{indexed} } @families;
 	$sql .= "CREATE INDEX ON $name USING brin (date_0, timestamptz_0) WITH (pages_per_range = 2);\n";
+	$sql .= "CREATE INDEX ON $name USING brin (dense_1, dense_2, sparse_0, text_0, instant_0, instant_1, uuid_0)"
+	  . " WITH (pages_per_range = ${\ pick(1, 3) });\n"
+	  if chance(0.6);
 	$sql .= "VACUUM $name;\n" if chance(0.6);
 	$sql .= "DELETE FROM $name WHERE id % 11 = 0 AND id < $rows / 2;\n"
 	  . "UPDATE $name SET id = id WHERE id % 7 = 0 AND id < $rows / 2;\n"
 	  if chance(0.7);
-	return $sql . "ANALYZE $name;\n" . guarded_views($name);
+	return $sql . "ANALYZE $name;\n" . guarded_views($name)
+	  . ($table->{remote} ? foreign_table($name, @columns) : '');
 }
 
 1;

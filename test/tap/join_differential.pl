@@ -27,7 +27,7 @@ my $QUERIES_PER_SCHEMA = 200;
 my @tables = (
 	{ name => 'large', rows => 1500 },
 	{ name => 'parted', rows => 900, partitioned => 1 },
-	{ name => 'medium', rows => 400 },
+	{ name => 'medium', rows => 400, remote => 1 },
 	{ name => 'small', rows => 80 },
 	{ name => 'tiny', rows => 12 });
 
@@ -67,6 +67,11 @@ my %FEATURES = (
 	'keys of two types of time' => 8,
 	'a money key' => 10,
 	'a bit key' => 8,
+	'skipped partitions' => 8,
+	'skipped partitions in parallel' => 1,
+	'pages skipped by BRIN' => 3,
+	'pages skipped by a B-tree' => 20,
+	'a filter that was sent to a shard' => 7,
 	'a scan behind a policy' => 10,
 	'a scan behind a barrier view' => 12,
 );
@@ -91,6 +96,13 @@ sub run_script
 	return $node->safe_psql('postgres', $sql);
 }
 
+sub drop_table
+{
+	my ($name) = @_;
+
+	return "DROP TABLE IF EXISTS $name CASCADE; DROP FOREIGN TABLE IF EXISTS ${name}_remote;\n";
+}
+
 # Times are stored in one zone, so that is where those of different types match.
 sub create_tables
 {
@@ -100,7 +112,7 @@ sub create_tables
 	$_->{indexed} = $_->{name} =~ /^(dense|moment)$/ for @stored;
 	$_->{indexed} = 1 for (shuffle @stored)[ 0 .. 3 ];
 	run_script("SET client_min_messages = warning; SET timezone = '$zone'; SELECT setseed(${\ rand });\n"
-		  . join '', map { "DROP TABLE IF EXISTS $_->{name} CASCADE;\n" . RandomTables::create($_, @families) } @tables);
+		  . join '', map { drop_table($_->{name}) . RandomTables::create($_, @families) } @tables);
 	return;
 }
 
@@ -138,6 +150,8 @@ sub run_cases
 	}
 	return;
 }
+
+JoinServer::add_loopback($node);
 
 # A query that fails on the stock server tests nothing, so it is a problem too.
 run_script(RandomKeys::prelude($icu) . PlanFeatures::prelude() . <<'SQL');

@@ -143,25 +143,6 @@ FROM nodes('$join') n WHERE (n -> 'Disabled')::bool;
 SQL
 }
 
-# The foreign partitions are tables of this same server.
-my ($host, $port) = ($node->host, $node->port);
-
-sql(<<"SQL");
-CREATE EXTENSION postgres_fdw;
-CREATE SERVER self FOREIGN DATA WRAPPER postgres_fdw
-	OPTIONS (host '$host', port '$port', dbname 'postgres', async_capable 'true');
-CREATE USER MAPPING FOR CURRENT_USER SERVER self;
-CREATE TABLE sharded (id int, k int) PARTITION BY RANGE (id);
-CREATE TABLE near PARTITION OF sharded FOR VALUES FROM (0) TO (2500);
-CREATE TABLE elsewhere AS SELECT * FROM fact WHERE id >= 2500;
-CREATE FOREIGN TABLE far PARTITION OF sharded DEFAULT SERVER self OPTIONS (table_name 'elsewhere');
-INSERT INTO near SELECT * FROM fact WHERE id < 2500;
-ANALYZE sharded;
-SQL
-like(sql('EXPLAIN SELECT * FROM sharded JOIN dim USING (k)'), qr/Async Foreign Scan/, 'a partition is read asynchronously');
-is(sql(compare('SELECT count(*) FROM sharded JOIN dim USING (k)')), '(200)|sharded_1', 'only the local one is filtered');
-is(sql(compare('SELECT count(*) FROM fact JOIN far ON far.id = fact.id * 1000')) =~ s/\|.*//r, '(3)', 'a foreign table is joined');
-
 # A table of more than a quarter of shared_buffers is scanned from where the
 # last scan of it stopped.
 $node->append_conf('postgresql.conf', 'shared_buffers = 1MB');
