@@ -29,8 +29,9 @@
 #define RESTART_COST 100
 #define INDEX_BUFFER_COST 90
 
-/* A page of a sequential scan, as the server reads it. */
-#define SERVER_PAGE_COST 1000
+/* Buffers past so many hold rows that failed the quals, and lie anywhere. */
+#define DESCENT_BUFFERS 4
+#define HEAP_BUFFER_COST 300
 
 /* The misses are reviewed each time that they have cost this much more. */
 #define REVIEW_COST 20000
@@ -50,7 +51,7 @@ typedef struct LookupKeeper
 	GateKeeper base;
 	ScanState *driver;
 	List *options;
-	int buffer_cost;
+	bool uses_index;
 
 	double spent;  /* on finding the first row of each run, or its lack */
 	double wasted; /* the part of that which found nothing */
@@ -59,16 +60,34 @@ typedef struct LookupKeeper
 	double driver_work; /* negative until it is asked for */
 } LookupKeeper;
 
-static inline int64
-cost_of_buffers_so_far(const LookupKeeper *keeper)
+typedef struct BufferCounts
+{
+	int64 nused;
+	int64 nread; /* among those */
+} BufferCounts;
+
+static inline BufferCounts
+buffers_so_far(void)
 {
 	int64 nread =
 		pgBufferUsage.shared_blks_read + pgBufferUsage.local_blks_read;
 
-	return (pgBufferUsage.shared_blks_hit + pgBufferUsage.local_blks_hit +
-			nread) *
-			   keeper->buffer_cost +
-		   nread * BF_READ_COST;
+	return (BufferCounts){pgBufferUsage.shared_blks_hit +
+							  pgBufferUsage.local_blks_hit + nread,
+						  nread};
+}
+
+static inline int64
+cost_of_buffers_since(const LookupKeeper *keeper, BufferCounts before)
+{
+	BufferCounts now = buffers_so_far();
+	int64 nused = now.nused - before.nused;
+	int64 ndescent = Min(nused, DESCENT_BUFFERS);
+
+	return (now.nread - before.nread) * BF_READ_COST +
+		   (keeper->uses_index ? ndescent * INDEX_BUFFER_COST +
+									 (nused - ndescent) * HEAP_BUFFER_COST
+							   : nused * BF_SERVER_PAGE_COST);
 }
 
 static bool
@@ -83,7 +102,7 @@ key_scan_would_pay(LookupKeeper *keeper, double price)
 
 	if (progress > 0 && keeper->driver_work < 0)
 		keeper->driver_work = (double) RelationGetNumberOfBlocks(scan->rs_rd) *
-							  SERVER_PAGE_COST /
+							  BF_SERVER_PAGE_COST /
 							  list_nth_int(keeper->options, LOOKUP_NPROCESSES);
 
 	/* If nothing tells how far the query is, take it to be halfway. */
@@ -117,15 +136,16 @@ static TupleTableSlot *
 fetch_and_count(GateKeeper *base, PlanState *child, bool is_first)
 {
 	LookupKeeper *keeper = (LookupKeeper *) base;
+	BufferCounts before;
 	int64 cost;
 	TupleTableSlot *slot;
 
 	if (!is_first)
 		return ExecProcNode(child);
 	bf_count_watched_run(base);
-	cost = RESTART_COST - cost_of_buffers_so_far(keeper);
+	before = buffers_so_far();
 	slot = ExecProcNode(child);
-	cost += cost_of_buffers_so_far(keeper);
+	cost = RESTART_COST + cost_of_buffers_since(keeper, before);
 
 	keeper->spent += (double) cost;
 	if (TupIsNull(slot))
@@ -148,9 +168,7 @@ bf_lookup_keeper(List *gate_private, KeySource *key_scan, ScanState *driver)
 	keeper->base.key_scan = key_scan;
 	keeper->driver = driver;
 	keeper->options = list_nth(gate_private, GATE_OPTIONS);
-	keeper->buffer_cost = list_nth_int(keeper->options, LOOKUP_USES_INDEX)
-							  ? INDEX_BUFFER_COST
-							  : SERVER_PAGE_COST;
+	keeper->uses_index = list_nth_int(keeper->options, LOOKUP_USES_INDEX);
 	keeper->next_review = bf_is_forced() ? 0 : REVIEW_COST;
 	keeper->driver_work = -1;
 
