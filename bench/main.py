@@ -17,9 +17,9 @@ from harness import Failure, options, progress, report
 from harness.bench import Bench
 from harness.server import Server
 
-JOINS = ["star", "mechanisms", "partitioned", "snowflake", "events", "retail",
-         "reach", "brin", "selective", "matching", "adverse", "partitionwise",
-         "overhead"]
+JOINS = ["star", "mechanisms", "partitioned", "skipping", "snowflake",
+         "events", "retail", "reach", "brin", "selective", "matching",
+         "adverse", "partitionwise", "overhead"]
 SUITES = ["basics", "kernels", *JOINS, "stored", "shards", "scale", "calls",
           "accuracy", "charts"]
 

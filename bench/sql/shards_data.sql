@@ -2,16 +2,18 @@
 -- Sales are spread by their id, so every customer is on both shards.
 CREATE TABLE sales AS
 SELECT n AS id, pick(n, 1, 1, :customers)::bigint AS customer_id,
-       pick(n, 2, 1, 1000) AS amount
+       'C' || pick(n, 1, 1, :customers) AS customer_code, pick(n, 2, 1, 1000) AS amount
 FROM numbers(:first, :last);
 
 -- name: coordinator
 CREATE TABLE customers AS
-SELECT n AS id, CASE n % 100 WHEN 0 THEN 'vip' ELSE 'regular' END AS segment
+SELECT n AS id, 'C' || n AS code,
+       CASE n % 100 WHEN 0 THEN 'vip' ELSE 'regular' END AS segment
 FROM numbers(1, :customers);
 ALTER TABLE customers ADD PRIMARY KEY (id);
 
-CREATE TABLE sales (id bigint, customer_id bigint, amount int) PARTITION BY RANGE (id);
+CREATE TABLE sales (id bigint, customer_id bigint, customer_code text, amount int)
+PARTITION BY RANGE (id);
 
 -- name: link
 CREATE SERVER :name FOREIGN DATA WRAPPER postgres_fdw

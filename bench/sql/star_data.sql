@@ -109,13 +109,14 @@ CREATE TABLE lineorder (
 
 -- Equal ranges of the days on which orders are placed.
 DO $$
+DECLARE
+    length interval := :partition_length;
+    first timestamp;
 BEGIN
-    FOR i IN 1 .. :partitions LOOP
+    FOR first IN SELECT generate_series(timestamp '1992-01-01', '1998-08-02', length) LOOP
         EXECUTE format(
-            'CREATE TABLE lineorder_%s PARTITION OF lineorder'
-            ' FOR VALUES FROM (%s) TO (%s)', i,
-            to_char(date '1992-01-01' + 2406 * (i - 1) / :partitions, 'YYYYMMDD'),
-            to_char(date '1992-01-01' + 2406 * i / :partitions, 'YYYYMMDD'));
+            'CREATE TABLE lineorder_%1$s PARTITION OF lineorder FOR VALUES FROM (%1$s) TO (%2$s)',
+            to_char(first, 'YYYYMMDD'), to_char(first + length, 'YYYYMMDD'));
     END LOOP;
 END
 $$;
@@ -132,5 +133,6 @@ FROM (SELECT *, order_day(n) AS day, pick(line, 16, 1, :parts) AS partkey,
              pick(line, 17, 1, 50) AS quantity, pick(line, 18, 0, 10) AS discount
       FROM order_lines OFFSET 0) AS lines,
      (SELECT (SELECT array_agg(d_datekey ORDER BY d_datekey) FROM dates))
-         AS calendar (datekeys);
+         AS calendar (datekeys)
+:fact_order;
 ALTER TABLE lineorder ADD PRIMARY KEY (:fact_key);

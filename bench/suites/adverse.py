@@ -15,7 +15,8 @@ from harness.data import Dataset
 from harness.measure import Case, Pace, Query, speedup
 from harness.server import SERIAL, Session
 
-GROUPS = ("order", "stored", "jit", "build", "quals", "short")
+GROUPS = ("order", "stored", "jit", "build", "quals", "short", "skip",
+          "costing")
 
 
 def cases(bench: Bench, group: str) -> Iterator[Case]:

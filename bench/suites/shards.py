@@ -1,12 +1,13 @@
-"""A join to two postgres_fdw shards, with a filter shipped to them.
+"""An unchanged join to two postgres_fdw shards.
 
 Two million rows on two servers, reached by TCP on loopback, join to a local
-table; 1% match.  The baseline is the same join without the filter, from a
-stock session.  The target is for postgres_fdw's default options; "tuned" gives
-both sides fetch_size 10000 and asynchronous append.  Rows moved are those that
-the foreign scans received, and bytes moved are the TCP payload in both
-directions, as the kernel counts it.  The shards preload the library.  All
-three servers are throw-away ones, even with --existing.
+table.  The baseline is a stock session, whose plan is checked to fetch each row
+once.  Where 1% match, the peer has a filter written by hand.  The target is for
+postgres_fdw's default options; "tuned" gives both sides fetch_size 10000 and
+asynchronous append.  Rows moved are those that the foreign scans received, and
+bytes moved are the TCP payload in both directions, as the kernel counts it.
+The shards preload the library.  All three servers are throw-away ones, even
+with --existing.
 """
 
 import os
@@ -15,10 +16,10 @@ import secrets
 import socket
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from harness import data, output_of, sqlfile
+from harness import Failure, data, output_of, sqlfile
 from harness.bench import Bench
 from harness.data import Dataset
 from harness.measure import Case, Query, speedup
@@ -28,8 +29,14 @@ from harness.server import DATABASE, Server, Session
 SHARDS = 2
 CUSTOMERS = 1_000_000
 ROWS = 2_000_000
-TUNINGS = {"default": ("", speedup(8)),
-           "tuned": (", fetch_size '10000', async_capable 'true'", speedup())}
+TUNINGS = {"default": "",
+           "tuned": ", fetch_size '10000', async_capable 'true'"}
+TARGETS = {"1% match/default": speedup(10, goal=25),
+           "1% match/tuned": speedup(),
+           "1% match, on text/default": speedup(10, goal=25),
+           "all match/default": speedup(0.95, goal=1),
+           "all match/tuned": speedup(0.95, goal=1),
+           "all match, unexpectedly/tuned": speedup(0.95, goal=1)}
 SQL = sqlfile.templates("shards_data")
 
 
@@ -83,32 +90,38 @@ def rows_received(plan: Any) -> int:
 
 
 def join(bench: Bench, name: str, shards: Sequence[Shard]) -> Case:
-    tuning, target = TUNINGS[name]
+    title, tuning = name.split("/")
     statements = [sqlfile.fill(SQL["coordinator"],
                                customers=bench.scaled(CUSTOMERS))]
-    statements += [sqlfile.fill(SQL["link"], name=f"{name}_{number}",
-                                database=DATABASE, tuning=tuning,
+    statements += [sqlfile.fill(SQL["link"], name=f"{tuning}_{number}",
+                                database=DATABASE, tuning=TUNINGS[tuning],
                                 **vars(shard))
                    for number, shard in enumerate(shards)]
-    tables = Dataset(f"coordinator_{name}", ";".join(statements))
+    tables = Dataset(f"coordinator_{tuning}", ";".join(statements))
     sql = sqlfile.queries("shards")
-    stock = Query(sql["join"], Session(tables.schema))
-    filtered = Query(sql["filtered join"], Session(tables.schema, True))
+    loaded = Session(tables.schema, True)
+    stock = Query(sql[title], Session(tables.schema))
+    filtered = Query(sql[title], loaded)
+    by_hand = Query(sql["by hand"], replace(
+        loaded, settings=("bloomfilter.enable_join_filters=off",)))
 
     def traffic(server: Server) -> Row:
         row: dict[str, Cell] = {}
-        for title, query in (("stock", stock), ("filtered", filtered)):
+        for label, query in (("stock", stock), ("filtered", filtered)):
             before = bytes_so_far(shards)
-            row[f"Rows moved, {title}"] = rows_received(query.plan(server))
-            row[f"Bytes moved, {title}"] = size(bytes_so_far(shards) - before)
+            row[f"Rows moved, {label}"] = rows_received(query.plan(server))
+            row[f"Bytes moved, {label}"] = size(bytes_so_far(shards) - before)
+        if row["Rows moved, stock"] != shards[-1].last:
+            raise Failure(f"{name}: stock does not fetch each row once")
         return row
 
-    return Case(f"join/{name}", tables, filtered, stock, target,
+    return Case(name, tables, filtered, stock, TARGETS[name],
+                {"by hand": by_hand} if title == "1% match" else {},
                 same_rows=True, details=traffic)
 
 
 def run(bench: Bench) -> None:
-    if not any(bench.selects(f"join/{name}") for name in TUNINGS):
+    if not any(map(bench.selects, TARGETS)):
         return
     bench.server = bench.open(bench.start())
     bench.server.session().execute("CREATE EXTENSION postgres_fdw")
@@ -116,5 +129,5 @@ def run(bench: Bench) -> None:
     shards = [start_shard(bench, number * rows + 1, (number + 1) * rows)
               for number in range(SHARDS)]
     bench.results("A join to two shards",
-                  bench.measure(join(bench, name, shards) for name in TUNINGS),
+                  bench.measure(join(bench, name, shards) for name in TARGETS),
                   "Filtered", "Stock")

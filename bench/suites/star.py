@@ -12,17 +12,20 @@ from harness.bench import Bench
 from harness.measure import speedup
 
 
-def data_sql(bench: Bench, partitions: int = 0) -> str:
+def data_sql(bench: Bench, partition_length: str | None = None,
+             is_ordered: bool = False) -> str:
     key = "lo_orderkey, lo_linenumber"
     return (
         sqlfile.script("vocabulary", orders=bench.scaled(1_500_000))
         + sqlfile.script(
             "star_data", customers=bench.scaled(30_000),
             suppliers=bench.scaled(2_000), parts=bench.scaled(200_000),
-            partitions=partitions,
+            partition_length=f"'{partition_length}'"
+                             if partition_length else "NULL",
             partitioning="PARTITION BY RANGE (lo_orderdate)"
-                         if partitions else "",
-            fact_key=f"{key}, lo_orderdate" if partitions else key))
+                         if partition_length else "",
+            fact_order="ORDER BY day, line" if is_ordered else "",
+            fact_key=f"{key}, lo_orderdate" if partition_length else key))
 
 
 def run(bench: Bench) -> None:
