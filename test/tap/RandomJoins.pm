@@ -52,11 +52,11 @@ sub new
 		ctes => [],
 	}, $class;
 
-	$self->join_on_partition_key($families) if chance(0.15);
+	$self->join_on_partition_key($families) if chance(0.1);
 	return $self;
 }
 
-# Makes the first key one that a table is partitioned by, and that table a common one.
+# Makes the first key one that a table is partitioned by.
 sub join_on_partition_key
 {
 	my ($self, $families) = @_;
@@ -66,7 +66,7 @@ sub join_on_partition_key
 	($self->{slots}[0]) = grep { !$_->{raw} && grep { $_ eq $key } @{ $_->{keys} } } @$families;
 	$self->{usual_columns}[0] = $key;
 	$self->{cross_type} = chance(0.3);
-	$self->{tables} = [ @{ $self->{tables} }, ($table) x 3 ];
+	$self->{partitioned} = $table;
 	return;
 }
 
@@ -127,8 +127,10 @@ sub scan
 
 sub table_scan
 {
-	my ($self, $is_restricted) = @_;
-	my $table = pick(@{ $self->{tables} });
+	my ($self, $is_restricted, $table) = @_;
+
+	$table //= pick(@{ $self->{tables} });
+
 	my $t = $self->alias;
 	my $keys = join ', ', map { $self->key($_, $self->column($_, $t)) . " AS k$_" } @SLOTS;
 	my ($condition, $share) = $is_restricted ? $self->restriction($t) : ('true', 1);
@@ -269,10 +271,27 @@ sub join_shared_cte
 		map { $self->join_pair($cte, $self->table_scan(1), pick(@kinds), chance(0.95) ? 0 : 1) } 0, 1);
 }
 
+# A join of the partitioned table to so few keys that some partitions have none.
+sub join_few_keys
+{
+	my ($self, $depth) = @_;
+	my $input = $self->relation(int rand $depth);
+	my $first = pick(10, 15, 88, 199, int rand $DISTINCT_KEYS);
+	my $width = pick(0, 2, 2, 60);
+	my $few = {
+		sql => "SELECT * FROM ($input->{sql}) ${\ $self->alias } WHERE n BETWEEN $first AND $first + $width",
+		rows => $input->{rows} * ($width + 1) / $DISTINCT_KEYS,
+	};
+
+	return $self->join_pair($self->table_scan(chance(0.3), $self->{partitioned}), $few,
+		pick(qw(INNER INNER EXISTS RIGHT)), chance(0.8) ? 0 : (0, 1));
+}
+
 sub any_join
 {
 	my ($self, $depth) = @_;
-	my $make = pick((\&join_relations) x 10, \&look_up, \&join_window, \&join_shared_cte);
+	my $make = pick((\&join_relations) x 10, \&look_up, \&join_window, \&join_shared_cte,
+		(\&join_few_keys) x ($self->{partitioned} ? 40 : 0));
 
 	return $self->$make($depth);
 }

@@ -135,7 +135,7 @@ for my $case (
 	[ '"extensions" option does not name bloomfilter', $join, 'ALTER SERVER loopback OPTIONS (DROP extensions)' ],
 	[ 'the extension is not installed in this database', $join, 'DROP EXTENSION bloomfilter' ],
 	[ 'sending the filter would cost more than it saves', 'SELECT count(*) FROM far JOIN dim USING (k)' ],
-	[ 'sent again for each loop', "SELECT * FROM generate_series(1, 2) n, LATERAL ($join AND f.id > n) s" ],
+	[ 'sent again for each loop', "SELECT * FROM generate_series(1, 2) n, LATERAL ($join AND d.id > n) s" ],
 	[ 'it locks the remote rows', 'SELECT f.id FROM far f JOIN dim d USING (k) WHERE g = 7 FOR SHARE OF f' ],
 	[ 'not a column that a shard can test', 'SELECT count(*) FROM far f JOIN dim d ON d.k = f.k % 5000 WHERE g = 7' ],
 	[ 'cannot be read from a table', 'SELECT count(*) FROM far JOIN (VALUES (1), (2)) v (k) USING (k)' ],
