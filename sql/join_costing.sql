@@ -38,8 +38,11 @@ SELECT filtered_scans(:'join');
 SELECT * FROM methods(:'join' || ' WHERE o.n < 500');
 SELECT * FROM methods('SELECT count(n) FROM (SELECT l.n FROM orders o JOIN lines l USING (k) LIMIT 10) s');
 
--- So do those whose scan would get no filter.
-SELECT * FROM methods(:'join' || ' WHERE o.n > random() - 1');
+-- So do those with a condition that could fail on a row that is never looked up.
+SELECT * FROM methods(:'join' || ' WHERE 1000 / (l.k - 1) < 1');
+
+-- And those whose scan would get no filter.
+SELECT * FROM methods('SELECT sum(l.n + (0 * random())::int) FROM orders o JOIN lines l USING (k)');
 CREATE VIEW barred WITH (security_barrier) AS :join;
 SELECT * FROM methods('SELECT * FROM barred');
 SET bloomfilter.enable_join_filters = off;

@@ -51,6 +51,15 @@ SET enable_partition_pruning = off;
 SELECT * FROM partitions('SELECT count(*) FROM ranged JOIN dim USING (k) WHERE g = 4');
 RESET enable_partition_pruning;
 
+-- A cursor sees the rows that a partition had before its bounds changed.
+BEGIN;
+DECLARE early CURSOR FOR SELECT note FROM ranged JOIN dim USING (k) WHERE g = 4;
+DELETE FROM ranged_11 WHERE k = 9999;
+CREATE TABLE ranged_far PARTITION OF ranged FOR VALUES FROM (9000) TO (10000);
+FETCH ALL early;
+SELECT * FROM partitions('SELECT note FROM ranged JOIN dim USING (k) WHERE g = 4');
+ROLLBACK;
+
 -- Lists of text.
 CREATE TABLE listed (name text) PARTITION BY LIST (name);
 SELECT fill('listed', ARRAY[$$FOR VALUES IN ('0', '1')$$, $$FOR VALUES IN ('2', NULL)$$, $$FOR VALUES IN ('3')$$, 'DEFAULT'],
@@ -113,11 +122,12 @@ RESET enable_bitmapscan;
 DROP INDEX ranged_j;
 
 -- Indexes, on a table with ten keys or so on each page.
-CREATE TABLE ordered WITH (fillfactor = 50) AS SELECT k, k AS l, k AS m, j FROM fact ORDER BY k, id;
+CREATE TABLE ordered (k int, l int, m int, j int) WITH (fillfactor = 50, autovacuum_enabled = off);
+INSERT INTO ordered SELECT k, k, k, j FROM fact ORDER BY k, id;
 CREATE INDEX ordered_k ON ordered (k DESC);
 CREATE INDEX ordered_l ON ordered USING brin (j, l) WITH (pages_per_range = 2);
 CREATE INDEX ordered_m ON ordered (m) WHERE j > 3;
-ANALYZE ordered;
+VACUUM ANALYZE ordered;
 SET enable_indexscan = off;
 SELECT relpages FROM pg_class WHERE relname = 'ordered';
 SELECT n -> 'Bloom Index' FROM nodes('SELECT * FROM ordered JOIN dim ON dim.k = l') n WHERE n ? 'Bloom Index';
@@ -148,6 +158,13 @@ BEGIN ISOLATION LEVEL SERIALIZABLE;
 SELECT * FROM pages('SELECT count(j) FROM ordered JOIN (VALUES (100), (400)) v (k) USING (k)');
 COMMIT;
 
+-- An index can be dropped under a cursor.
+BEGIN;
+DECLARE early CURSOR FOR SELECT count(j) FROM ordered JOIN (VALUES (100), (400)) v (k) USING (k);
+DROP INDEX ordered_k;
+FETCH early;
+ROLLBACK;
+
 -- The pages of a day are forgotten when the time zone changes under a cursor.
 CREATE TABLE hours WITH (fillfactor = 10) AS
 SELECT timestamptz '2020-01-01 00:00+00' + id * interval '1 minute' AS at FROM fact ORDER BY id;
@@ -164,7 +181,8 @@ COMMIT;
 
 -- By the estimates alone, a search is given up if its keys lie all over the table.
 RESET bloomfilter.min_probe_rows;
-CREATE TABLE large AS SELECT i / 100 AS ordered, i % 1000 AS scattered FROM generate_series(0, 99999) i;
+CREATE TABLE large (ordered int, scattered int);
+INSERT INTO large SELECT i / 100, i % 1000 FROM generate_series(0, 99999) i;
 CREATE INDEX ON large (ordered);
 CREATE INDEX ON large (scattered);
 ANALYZE large;

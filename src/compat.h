@@ -23,12 +23,16 @@
 #define MarkGUCPrefixReserved(prefix) EmitWarningsOnPlaceholders(prefix)
 #endif
 
+/* Stands for a kind of join that the server lacks. */
+#define BF_NO_JOIN_TYPE ((JoinType) -1)
+
 #if PG_VERSION_NUM >= 160000
 #include "nodes/miscnodes.h"
 #include "varatt.h"
 #define bf_is_right_join(type)                                                 \
 	((type) == JOIN_RIGHT || (type) == JOIN_RIGHT_ANTI)
 #define BF_JOIN_RIGHT_ANTI JOIN_RIGHT_ANTI
+#define BF_BRIN_ALLOWS_HOT true
 #define bf_relation_locator(relation) ((relation)->rd_locator)
 #define bf_init_buffer_tag(tag, relation, block)                               \
 	InitBufferTag(tag, &(relation)->rd_locator, MAIN_FORKNUM, block)
@@ -43,7 +47,8 @@
 	hex_decode(source, length, target)
 #define BufferTagsEqual(a, b) BUFFERTAGS_EQUAL(*(a), *(b))
 #define bf_is_right_join(type) ((type) == JOIN_RIGHT)
-#define BF_JOIN_RIGHT_ANTI JOIN_FULL
+#define BF_JOIN_RIGHT_ANTI BF_NO_JOIN_TYPE
+#define BF_BRIN_ALLOWS_HOT false
 #define bf_relation_locator(relation) ((relation)->rd_node)
 #define bf_init_buffer_tag(tag, relation, block)                               \
 	INIT_BUFFERTAG(*(tag), (relation)->rd_node, MAIN_FORKNUM, block)
@@ -81,7 +86,7 @@
 #define BF_MODULE_MAGIC PG_MODULE_MAGIC
 #define BF_SEQUENTIAL_STREAM READ_STREAM_SEQUENTIAL
 #define bf_is_semi_join(type) ((type) == JOIN_SEMI)
-#define BF_JOIN_RIGHT_SEMI JOIN_FULL
+#define BF_JOIN_RIGHT_SEMI BF_NO_JOIN_TYPE
 #define bf_path_is_disabled(path) ((path)->total_cost >= disable_cost)
 #define bf_bitmap_count(scan_state, name) ((scan_state)->name)
 #define bf_bitmap_needs_recheck(scan_state) ((scan_state)->tbmres->recheck)

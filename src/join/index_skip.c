@@ -10,7 +10,9 @@
 
 #include "access/brin.h"
 #include "access/genam.h"
+#include "access/relation.h"
 #include "access/relscan.h"
+#include "access/visibilitymap.h"
 #include "access/xact.h"
 #include "catalog/pg_am.h"
 #include "miscadmin.h"
@@ -18,6 +20,7 @@
 #include "storage/bufmgr.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/snapmgr.h"
 
 #include "compat.h"
 #include "join/index_skip.h"
@@ -47,6 +50,9 @@
 
 /* How far into a span a search is taken to be, until it gets to the end. */
 #define PROGRESS_IN_SPAN 0.2
+
+/* Of more transactions than this, we take it that some have committed. */
+#define MAX_TRANSACTIONS_TO_CHECK 64
 
 typedef struct Search
 {
@@ -81,7 +87,8 @@ bf_searchable_column(Relation index, AttrNumber column,
 	Oid method = index->rd_rel->relam;
 	int ncolumns = method == BRIN_AM_OID
 					   ? IndexRelationGetNumberOfKeyAttributes(index)
-					   : method == BTREE_AM_OID;
+				   : method == BTREE_AM_OID ? 1
+											: 0;
 
 	for (int i = 0; i < ncolumns; i++)
 	{
@@ -191,7 +198,45 @@ add_bitmap(Search *search, TIDBitmap *bitmap)
 }
 
 static bool
-search_brin(Search *search, const KeySpans *spans, Snapshot snapshot)
+any_commit_since(Snapshot snapshot)
+{
+	TransactionId next = ReadNextTransactionId();
+	TransactionId xid = snapshot->xmin;
+
+	if (next - xid > MAX_TRANSACTIONS_TO_CHECK)
+		return true;
+	while (TransactionIdPrecedes(xid, next))
+	{
+		if (XidInMVCCSnapshot(xid, snapshot) && TransactionIdDidCommit(xid))
+			return true;
+		TransactionIdAdvance(xid);
+	}
+	return false;
+}
+
+/*
+ * Where an update of a BRIN index's column can be HOT, a summary that is made
+ * after its commit leaves out the old row, which our snapshot may still see.
+ * There is no such row on a page that is all-visible.
+ */
+static void
+add_changed_pages(Search *search, Relation table)
+{
+	Buffer map = InvalidBuffer;
+
+	for (BlockNumber block = 0; block < search->found.nblocks; block++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!VM_ALL_VISIBLE(table, block, &map))
+			add_page(search, block);
+	}
+	if (BufferIsValid(map))
+		ReleaseBuffer(map);
+}
+
+static bool
+search_brin(Search *search, const KeySpans *spans, Relation table,
+			Snapshot snapshot)
 {
 	double nsummaries =
 		(double) search->found.nblocks / BrinGetPagesPerRange(search->index);
@@ -221,6 +266,8 @@ search_brin(Search *search, const KeySpans *spans, Snapshot snapshot)
 		goes_well = pages_are_few(search, 1);
 	}
 	index_endscan(scan);
+	if (goes_well && BF_BRIN_ALLOWS_HOT && any_commit_since(snapshot))
+		add_changed_pages(search, table);
 	return goes_well;
 }
 
@@ -234,6 +281,7 @@ bf_narrow_by_index(List *skip, AttrNumber column, List *equality,
 	Search search = {.known = pages};
 	SpanOperators operators;
 	KeySpans spans;
+	AttrNumber index_column;
 	bool has_paid;
 
 	/* A serializable scan finds its conflicts in the rows that it passes. */
@@ -241,19 +289,22 @@ bf_narrow_by_index(List *skip, AttrNumber column, List *equality,
 		!bf_find_span_operators(equality, time_type, &operators))
 		return;
 
+	/* It may have been dropped under a cursor, by this very transaction. */
 	search.index =
-		index_open(bf_skip_object(skip, SKIP_INDEX), AccessShareLock);
-	column = bf_searchable_column(search.index, column, &operators);
-	prepare_key(&search.keys[0], search.index, column, operators.at_least,
+		try_relation_open(bf_skip_object(skip, SKIP_INDEX), AccessShareLock);
+	if (search.index == NULL)
+		return;
+	index_column = bf_searchable_column(search.index, column, &operators);
+	prepare_key(&search.keys[0], search.index, index_column, operators.at_least,
 				operators.collation);
-	prepare_key(&search.keys[1], search.index, column, operators.at_most,
+	prepare_key(&search.keys[1], search.index, index_column, operators.at_most,
 				operators.collation);
 	search.found =
 		bf_no_pages(RelationGetNumberOfBlocks(table), estate->es_query_cxt);
 	search.npages = pages->bits != NULL ? pages->count : search.found.nblocks;
 
 	has_paid = search.index->rd_rel->relam == BRIN_AM_OID
-				   ? search_brin(&search, &spans, estate->es_snapshot)
+				   ? search_brin(&search, &spans, table, estate->es_snapshot)
 				   : search_btree(&search, &spans, table, estate->es_snapshot);
 	index_close(search.index, NoLock);
 	if (has_paid)

@@ -63,10 +63,10 @@ make_bounds(List *equality, int key, int budget)
 {
 	KeyBounds *bounds = palloc0(sizeof(KeyBounds));
 	Oid less = ordering_operator(bf_family_of_bounds(equality), equality);
-	Oid type;
+	Oid types[2];
 
-	op_input_types(less, &type, &type);
-	get_typlenbyval(type, &bounds->type_length, &bounds->is_by_value);
+	op_input_types(less, &types[0], &types[1]);
+	get_typlenbyval(types[0], &bounds->type_length, &bounds->is_by_value);
 	bounds->key = key;
 	bounds->form = BOUNDS_LIST;
 	bounds->context = CurrentMemoryContext;

@@ -50,7 +50,7 @@ extern Oid bf_family_of_bounds(List *equality);
 extern List *bf_start_bounds(List *equalities, List *budgets,
 							 MemoryContext context);
 
-/* Of such a list, the bounds of one key. */
+/* Of such a list, the bounds of a key that has a budget. */
 extern KeyBounds *bf_bounds_of_key(List *all, int key);
 
 /* The value is not NULL.  May leak into the current context. */

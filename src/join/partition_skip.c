@@ -147,14 +147,20 @@ snapshot_sees_definition(Oid table, Snapshot snapshot)
 {
 	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(table));
 	TransactionId xmin;
+	bool is_seen;
 
 	if (!HeapTupleIsValid(tuple))
 		return false;
 	xmin = HeapTupleHeaderGetXmin(tuple->t_data);
+
+	/* Our own check may have used a newer snapshot than the transaction's. */
+	if (TransactionIdIsCurrentTransactionId(xmin))
+		is_seen = !IsolationUsesXactSnapshot() &&
+				  HeapTupleHeaderGetCmin(tuple->t_data) < snapshot->curcid;
+	else
+		is_seen = !XidInMVCCSnapshot(xmin, snapshot);
 	ReleaseSysCache(tuple);
-	return TransactionIdIsCurrentTransactionId(xmin)
-			   ? !IsolationUsesXactSnapshot()
-			   : !XidInMVCCSnapshot(xmin, snapshot);
+	return is_seen;
 }
 
 /* The bounds of a default partition are made of those of all the others. */

@@ -27,8 +27,7 @@
 /* A row that passes in error costs as much as some hundred bytes of filter. */
 #define FALSE_POSITIVE_RATE 0.001
 
-/* For its hash while the filter is built, and then for its share of the text.
- */
+/* For its hash while the filter is built, and its share of the text. */
 #define BYTES_PER_KEY 16
 
 typedef struct SendState

@@ -17,7 +17,6 @@
 
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
-#include "optimizer/clauses.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
@@ -27,6 +26,7 @@
 #include "compat.h"
 #include "join/join_coder.h"
 #include "planner/costing.h"
+#include "planner/failures.h"
 #include "planner/keys.h"
 #include "planner/security.h"
 #include "planner/volatility.h"
@@ -90,7 +90,7 @@ index_of_loop(const JoinOrder *order, Path *path)
 			   : NULL;
 }
 
-/* JOIN_FULL if this server has no hash join of that kind. */
+/* BF_NO_JOIN_TYPE if this server has no hash join of that kind. */
 static JoinType
 swapped_type(JoinType type)
 {
@@ -98,7 +98,7 @@ swapped_type(JoinType type)
 		   : type == JOIN_LEFT ? JOIN_RIGHT
 		   : type == JOIN_ANTI ? BF_JOIN_RIGHT_ANTI
 		   : type == JOIN_SEMI ? BF_JOIN_RIGHT_SEMI
-							   : JOIN_FULL;
+							   : BF_NO_JOIN_TYPE;
 }
 
 /* NULL if a setting or a hint has ruled it out. */
@@ -143,8 +143,6 @@ find_hash_clauses(const JoinOrder *order, JoinType type, JoinKeys *keys)
 						   order->outer->relids) ||
 			!OidIsValid(get_commutator(clause->opno)))
 			continue;
-		if (contain_subplans((Node *) clause) || !op_strict(clause->opno))
-			return NIL;
 		clauses = lappend(clauses, info);
 		if (bf_as_column(list_nth(clause->args, !is_on_left)) != NULL)
 			bf_add_join_key(keys, clause, list_nth(clause->args, !is_on_left),
@@ -172,9 +170,10 @@ cost_of_lookups(const JoinPath *loop, const IndexPath *index, double nmatches)
 }
 
 static double
-cost_of_filtered_join(const Path *scan, const Path *build, const JoinKeys *keys,
-					  double nmatches)
+cost_of_filtered_join(const JoinPath *loop, const Path *scan,
+					  const JoinKeys *keys, double nmatches)
 {
+	const Path *build = loop->outerjoinpath;
 	const RelOptInfo *table = scan->parent;
 	double row_cost =
 		FILTERED_ROW_COST +
@@ -188,15 +187,33 @@ cost_of_filtered_join(const Path *scan, const Path *build, const JoinKeys *keys,
 			   (table->pages *
 					(FILTERED_PAGE_COST + bf_uncached_page_cost(table->pages)) +
 				table->tuples * row_cost) +
-		   (build->rows + nmatches) *
+		   nmatches * BF_ROW_COST +
+		   (build->rows + Min(nmatches, loop->path.rows)) *
 			   (HASHED_ROW_COST + has_batches * BATCHED_ROW_COST);
 }
 
-/* A quick and cautious forecast of what planner.c will find. */
 static bool
-level_can_have_filters(PlannerInfo *level)
+conditions_may_fail(Node *tree, void *context)
 {
-	return !bf_level_may_hide_rows(level) &&
+	if (IsA(tree, FromExpr))
+		return bf_condition_may_fail(((FromExpr *) tree)->quals) ||
+			   expression_tree_walker((Node *) ((FromExpr *) tree)->fromlist,
+									  conditions_may_fail, context);
+	return IsA(tree, JoinExpr) &&
+		   (bf_condition_may_fail(((JoinExpr *) tree)->quals) ||
+			conditions_may_fail(((JoinExpr *) tree)->larg, context) ||
+			conditions_may_fail(((JoinExpr *) tree)->rarg, context));
+}
+
+/*
+ * Another plan tests the conditions on other rows, so none of them may be able
+ * to fail.  The rest is a cautious forecast that the scan will get its filter.
+ */
+static bool
+level_may_be_replanned(PlannerInfo *level)
+{
+	return !conditions_may_fail((Node *) level->parse->jointree, NULL) &&
+		   !bf_level_may_hide_rows(level) &&
 		   !bf_any_plan_is_volatile(level->glob->subplans) &&
 		   !contain_volatile_functions((Node *) level->parse);
 }
@@ -219,7 +236,7 @@ make_rival(const JoinOrder *order, Path *path, bool is_partial)
 	double share;
 
 	if (index == NULL || bf_path_is_disabled(path) ||
-		(type = swapped_type(loop->jointype)) == JOIN_FULL ||
+		(type = swapped_type(loop->jointype)) == BF_NO_JOIN_TYPE ||
 		(is_partial && (type != JOIN_INNER || !enable_parallel_hash)))
 		return NULL;
 	nlookups = loop->outerjoinpath->rows;
@@ -233,10 +250,10 @@ make_rival(const JoinOrder *order, Path *path, bool is_partial)
 		return NULL;
 
 	nmatches = nlookups * index->indexselectivity * order->table->tuples;
-	share = cost_of_filtered_join(scan, loop->outerjoinpath, &keys, nmatches) /
+	share = cost_of_filtered_join(loop, scan, &keys, nmatches) /
 			cost_of_lookups(loop, index, nmatches);
 	if ((share > MAX_SHARE_OF_LOOKUPS && !bf_is_forced()) ||
-		!level_can_have_filters(order->root))
+		!level_may_be_replanned(order->root))
 		return NULL;
 
 	extra.inner_unique = false;

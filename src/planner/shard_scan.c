@@ -3,8 +3,9 @@
  *	  The inside of a postgres_fdw scan, which no other file looks into.
  *
  * Its remote query has been written by the time that we see the plan.  We make
- * that a subquery, which the shard flattens again, and add one parameter.  So
- * the local plan stays the planner's own, and we know how often it will run.
+ * that a subquery, test its rows, and add one parameter.  The shard pushes the
+ * test down, and keeps the subquery's order if it has one.  So the local plan
+ * stays the planner's own, and we know how often it will run.
  */
 #include "postgres.h"
 
@@ -132,10 +133,18 @@ bf_shard_can_test(const Var *column, Oid key_type)
 		   key_class == class_of_type(getBaseType(column->vartype));
 }
 
+/* The modifier ends with the scale, in eleven bits with a sign. */
+static int
+scale_of_numeric(int32 modifier)
+{
+	return (((modifier - VARHDRSZ) & 0x7ff) ^ 0x400) - 0x400;
+}
+
 /*
  * The shard's column need not have the type that was declared here, since its
  * values come as text.  So this writes the value that we would make of that
- * text.  Where no cast is sure to, it adds a guard for the types to be alike.
+ * text, and a guard that passes every row unless the types are alike.  Neither
+ * may fail, as the shard may try them on rows that a view goes on to remove.
  */
 static void
 write_remote_key(StringInfo key, StringInfo guard, const char *name,
@@ -145,23 +154,26 @@ write_remote_key(StringInfo key, StringInfo guard, const char *name,
 	Oid type = getBaseTypeAndTypmod(column->vartype, &modifier);
 	char *type_name = format_type_with_typemod(type, modifier);
 
-	if (type == INT2OID || type == INT4OID || type == INT8OID ||
-		type == UUIDOID)
-		appendStringInfo(key, "%s::%s", name, type_name);
-	else if (class_of_type(type) == BF_CLASS_TEXT)
-		appendStringInfo(key, "concat(%s)::%s COLLATE \"C\"", name, type_name);
-	else
+	if (class_of_type(type) == BF_CLASS_TEXT)
 	{
-		appendStringInfo(guard, " WHEN pg_typeof(%s) <> %s::regtype THEN true",
-						 name, quote_literal_cstr(type_name));
-		if (modifier >= 0)
-			appendStringInfo(key, "%s::text::%s", name, type_name);
-		else
-			appendStringInfoString(key, name);
+		appendStringInfo(key, "concat(%s)::%s COLLATE \"C\"", name, type_name);
+		return;
 	}
+	appendStringInfo(
+		guard, " WHEN pg_typeof(%s) <> ALL (%s::regtype[]) THEN true", name,
+		quote_literal_cstr(type == INT2OID || type == INT4OID || type == INT8OID
+							   ? "{bigint,integer,smallint}"
+							   : psprintf("{%s}", format_type_be(type))));
+	if (modifier < 0)
+		appendStringInfoString(key, name);
+	else if (type == NUMERICOID)
+		appendStringInfo(key, "round(%s::text::numeric, %d)", name,
+						 scale_of_numeric(modifier));
+	else
+		appendStringInfo(key, "%s::text::%s", name, type_name);
 }
 
-/* The name that the outer query gives to a column of the table. */
+/* The outer query's name for a column that the inner one returns. */
 static char *
 remote_name(int column)
 {

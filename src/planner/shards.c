@@ -140,6 +140,7 @@ choose_send(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 	draft = bf_draft_key_scan(bf_select_keys(keys->equalities, mask), NIL,
 							  (Prospect){.work = nrows * BF_REMOTE_ROW_COST});
 	bf_draft_origin(survey, &draft, origin, mask);
+	Assert(!draft.is_impossible);
 	max_keys =
 		bf_is_forced()
 			? INT_MAX

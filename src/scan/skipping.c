@@ -53,6 +53,8 @@ ask_filters(Skipping *skipping)
 
 		if (!filter->ops->skip(filter))
 			continue;
+
+		/* Swap it with the first of those that are not done. */
 		cells[i] = cells[skipping->ndone];
 		lfirst(&cells[skipping->ndone++]) = filter;
 	}

@@ -14,8 +14,9 @@
 typedef struct Skipping
 {
 	const FilterChain *chain;
-	List
-		*filters; /* that may skip; those that have done so in this run first */
+
+	/* Those that may skip.  The first so many have done so in this run. */
+	List *filters;
 	int ndone;
 	bool can_skip_partition;
 

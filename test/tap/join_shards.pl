@@ -93,6 +93,9 @@ CREATE VIEW unlike AS
 SELECT id, k::int8, k AS name, day::timestamp, price::float4 / 3 AS price, is_even, price / 3 AS third FROM rows;
 CREATE FOREIGN TABLE declared (id int, k int2, name text, day timestamptz, price numeric, is_even text, third numeric(9, 2))
 	SERVER loopback OPTIONS (table_name 'unlike');
+CREATE TABLE notes AS SELECT id, k::text, true AS is_number FROM rows UNION ALL SELECT 0, 'none', false;
+CREATE TABLE kinds AS SELECT true AS is_number;
+CREATE VIEW some_digits AS SELECT id, k FROM notes JOIN kinds USING (is_number);
 CREATE TABLE seen AS SELECT *, id % 100 AS g FROM declared WHERE id <= 5000;
 ANALYZE declared, seen;
 SQL
@@ -102,6 +105,8 @@ for my $case ([ k => 300 ], [ name => 300 ], [ third => 300 ], [ day => 30000 ],
 
 	fetches($rows, "\"$column\" of another type", select_by($column, 'declared') =~ s/dim/seen/r);
 }
+fetches(30000, 'text as an integer', select_by('k', 'digits'),
+	q{CREATE FOREIGN TABLE digits (id int, k int) SERVER loopback OPTIONS (table_name 'some_digits'); ANALYZE digits});
 fetches(15000, 'a boolean as text', 'SELECT count(*) FROM declared JOIN seen d USING (is_even) WHERE d.id = 2');
 
 # A cached plan reads the keys anew, and obeys the switch.
