@@ -87,8 +87,11 @@ def finish(server: Server, dataset: Dataset) -> None:
     vacuumed = dataset.state == "vacuumed"
     command = "VACUUM ANALYZE" if vacuumed else "ANALYZE"
     with server.connect(Session(dataset.schema)) as connection:
-        for table in relations(connection, "r", "p", "f"):
+        for table in relations(connection, "r", "p"):
             connection.execute(f"{command} {table}")
+        # VACUUM ANALYZE passes these by.
+        for table in relations(connection, "f"):
+            connection.execute(f"ANALYZE {table}")
         if vacuumed and value_of(connection, UNVACUUMED):
             raise Failure("an open transaction kept VACUUM from marking "
                           f"{dataset.schema} all-visible")

@@ -1,10 +1,10 @@
 -- Nested loops that are faster than the hash join that might replace them.
 
--- name: one look-up of 55,000 expected
+-- name: one look-up of 20,000 expected
 SET random_page_cost = 1.1;
 SELECT sum(amount) FROM orders JOIN lines ON order_id = id WHERE is_open AND is_paid;
 
--- name: 1,700 look-ups of 55,000 expected
+-- name: 1,700 look-ups of 20,000 expected
 SET random_page_cost = 1.1;
 SELECT sum(amount) FROM orders JOIN lines ON order_id = id WHERE is_open AND is_packed;
 
@@ -18,8 +18,8 @@ SELECT sum(amount) FROM orders JOIN lines ON order_id = id WHERE id % 10 < 1 AND
 
 -- name: look-ups in the index alone
 SET random_page_cost = 1.1;
-SELECT count(*) FROM orders JOIN lines ON order_id = id WHERE other < 40000;
+SELECT count(*) FROM orders JOIN lines ON order_id = id WHERE other < 20000;
 
 -- name: look-ups that end at a LIMIT
 SET random_page_cost = 1.1;
-SELECT count(*) FROM (SELECT amount FROM orders JOIN lines ON order_id = id WHERE other < 40000 LIMIT 20000) s;
+SELECT count(*) FROM (SELECT amount FROM orders JOIN lines ON order_id = id WHERE other < 20000 LIMIT 20000) s;

@@ -2,8 +2,8 @@
 
 -- The planner takes the two flags to be independent, but few rows have both.
 CREATE TABLE orders AS
-SELECT n::int AS id, n % 3 = 0 AS is_open, n % 3 = 1 OR n % 300000 = 0 AS is_paid,
-       n % 3 = 1 OR n % 300 = 0 AS is_packed, pick(n, 1, 1, :million / 2) AS other
+SELECT n::int AS id, n % 5 = 0 AS is_open, n % 5 = 1 OR n % 300000 = 0 AS is_paid,
+       n % 5 = 1 OR n % 300 = 0 AS is_packed, pick(n, 1, 1, :million / 2) AS other
 FROM numbers(1, :million / 2);
 
 CREATE TABLE lines AS

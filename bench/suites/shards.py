@@ -1,13 +1,13 @@
 """An unchanged join to two postgres_fdw shards.
 
 Two million rows on two servers, reached by TCP on loopback, join to a local
-table.  The baseline is a stock session, whose plan is checked to fetch each row
-once.  Where 1% match, the peer has a filter written by hand.  The target is for
-postgres_fdw's default options; "tuned" gives both sides fetch_size 10000 and
-asynchronous append.  Rows moved are those that the foreign scans received, and
-bytes moved are the TCP payload in both directions, as the kernel counts it.
-The shards preload the library.  All three servers are throw-away ones, even
-with --existing.
+table.  The foreign tables are analyzed, and the stock plan is checked to be a
+hash join that fetches each row once.  Where 1% match, a filter written by hand
+is the peer.  The target is for postgres_fdw's default options; "tuned" gives
+both sides fetch_size 10000 and asynchronous append.  Rows moved are those that
+the foreign scans received, and bytes moved are the TCP payload in both
+directions, as the kernel counts it.  The shards preload the library.  All
+three servers are throw-away ones, even with --existing.
 """
 
 import os
@@ -111,8 +111,9 @@ def join(bench: Bench, name: str, shards: Sequence[Shard]) -> Case:
             before = bytes_so_far(shards)
             row[f"Rows moved, {label}"] = rows_received(query.plan(server))
             row[f"Bytes moved, {label}"] = size(bytes_so_far(shards) - before)
-        if row["Rows moved, stock"] != shards[-1].last:
-            raise Failure(f"{name}: stock does not fetch each row once")
+        if (row["Rows moved, stock"] != shards[-1].last
+                or "Hash Join" not in stock.explain(server)):
+            raise Failure(f"{name}: the stock plan is a poor baseline")
         return row
 
     return Case(name, tables, filtered, stock, TARGETS[name],

@@ -40,7 +40,7 @@
 /* A row from the index alone; more from the table; and more for the first. */
 #define INDEX_ROW_COST 40
 #define TABLE_ROW_COST 80
-#define FIRST_ROW_COST 300
+#define FIRST_ROW_COST 1000
 
 /* A cached page of a filtered scan, and each of its rows. */
 #define FILTERED_PAGE_COST 400
@@ -55,6 +55,9 @@
 
 /* With fewer bytes of work_mem for each key, a filter lets too much through. */
 #define MIN_BYTES_PER_KEY 4
+
+/* If more of the table's rows match, the filter makes too little difference. */
+#define MAX_SHARE_MATCHING 0.25
 
 /* The hash join may take this share of the look-ups' time. */
 #define MAX_SHARE_OF_LOOKUPS 0.7
@@ -234,6 +237,7 @@ make_rival(const JoinOrder *order, Path *path, bool is_partial)
 	double nlookups;
 	double nmatches;
 	double share;
+	bool pays;
 
 	if (index == NULL || bf_path_is_disabled(path) ||
 		(type = swapped_type(loop->jointype)) == BF_NO_JOIN_TYPE ||
@@ -252,8 +256,9 @@ make_rival(const JoinOrder *order, Path *path, bool is_partial)
 	nmatches = nlookups * index->indexselectivity * order->table->tuples;
 	share = cost_of_filtered_join(loop, scan, &keys, nmatches) /
 			cost_of_lookups(loop, index, nmatches);
-	if ((share > MAX_SHARE_OF_LOOKUPS && !bf_is_forced()) ||
-		!level_may_be_replanned(order->root))
+	pays = share <= MAX_SHARE_OF_LOOKUPS &&
+		   path->rows <= MAX_SHARE_MATCHING * scan->rows;
+	if ((!pays && !bf_is_forced()) || !level_may_be_replanned(order->root))
 		return NULL;
 
 	extra.inner_unique = false;

@@ -140,6 +140,7 @@ draft_lookup_gate(const Survey *survey, const LookupSite *site,
 	{
 		ScanSite *scan = lfirst(cell);
 		JoinKeys own = find_lookup_keys(survey, scan);
+		OriginTable *table = palloc(sizeof(OriginTable));
 		List *columns;
 
 		if (foreach_current_index(cell) == 0)
@@ -151,10 +152,13 @@ draft_lookup_gate(const Survey *survey, const LookupSite *site,
 			return "its rows are hidden by a security barrier or a policy";
 		if (!bf_table_can_be_reread(survey, scan))
 			return "the table is not a heap";
-		gate->draft.equalities = first.equalities;
-		bf_draft_table(survey, &gate->draft, scan, columns, NIL);
+		*table = (OriginTable){scan, columns, NIL};
+		gate->origin.tables = lappend(gate->origin.tables, table);
 	}
 	gate->keys = first.consumer;
+	gate->origin.mask = bf_mask_of_keys(first.consumer);
+	gate->draft.equalities = first.equalities;
+	bf_draft_origin(survey, &gate->draft, &gate->origin, gate->origin.mask);
 	return bf_plan_is_volatile(*site->link) ? BF_VOLATILE_OBSTACLE : NULL;
 }
 

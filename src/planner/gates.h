@@ -12,7 +12,8 @@ typedef struct LookupGate
 {
 	int key_scan_id;
 	KeyScanDraft draft;
-	List *keys; /* over parameters */
+	List *keys;	   /* over parameters */
+	Origin origin; /* the tables that it looks them up in */
 } LookupGate;
 
 /* Records a gate in the survey and in the site, or else the site's obstacle. */

@@ -243,7 +243,8 @@ find_keys(Side *side)
 	if (gate != NULL)
 		side->keys =
 			(JoinKeys){gate->draft.equalities,
-					   bf_outer_keys_of_gate(gate, (NestLoop *) site->join)};
+					   bf_outer_keys_of_gate(gate, (NestLoop *) site->join),
+					   ((OriginTable *) linitial(gate->origin.tables))->keys};
 	if (side->keys.consumer != NIL)
 		return gate;
 	side->keys = bf_join_keys(site->join, side->side);
@@ -272,8 +273,12 @@ filter_side(Survey *survey, Side *side)
 							&side->keys);
 	if (gate == NULL && bf_enable_key_scans)
 		bf_offer_to_ctes(survey, site, side->side, &side->keys, &search);
-	if (gate == NULL && search.shards != NIL && !join_is_volatile(side))
-		bf_choose_sends(survey, site, side->side, &side->keys, search.shards);
+	if (search.shards != NIL && !join_is_volatile(side))
+		bf_choose_sends(
+			survey, site, side->side, &side->keys,
+			gate != NULL ? list_make1((Origin *) &gate->origin)
+						 : bf_find_origins(survey, source, side->keys.source),
+			search.shards);
 	consumers = bf_find_consumers(
 		survey, &search, has_build ? bf_rows_in_all_processes(source) : 0);
 	if (consumers != NIL && !join_is_volatile(side))

@@ -140,9 +140,10 @@ add_chains(const Survey *survey, const KeyScanDraft *draft,
 	return chains;
 }
 
-void
-bf_draft_table(const Survey *survey, KeyScanDraft *draft, ScanSite *site,
-			   List *keys, List *partners)
+/* Its keys are as many as the equalities. */
+static void
+draft_table(const Survey *survey, KeyScanDraft *draft, ScanSite *site,
+			List *keys, List *partners)
 {
 	Scan *scan = (Scan *) *site->link;
 	List *conditions = bf_scan_conditions(scan);
@@ -198,8 +199,8 @@ bf_draft_origin(const Survey *survey, KeyScanDraft *draft, const Origin *origin,
 	{
 		OriginTable *table = lfirst(cell);
 
-		bf_draft_table(survey, draft, table->site,
-					   bf_select_keys(table->keys, mask), table->partners);
+		draft_table(survey, draft, table->site,
+					bf_select_keys(table->keys, mask), table->partners);
 	}
 }
 

@@ -29,10 +29,6 @@ typedef struct KeyScanDraft
 extern KeyScanDraft bf_draft_key_scan(List *equalities, List *consumers,
 									  Prospect prospect);
 
-/* Adds a table.  Its keys are as many as the equalities. */
-extern void bf_draft_table(const Survey *survey, KeyScanDraft *draft,
-						   ScanSite *site, List *keys, List *partners);
-
 /* Adds all of an origin's tables, for the keys in the mask. */
 extern void bf_draft_origin(const Survey *survey, KeyScanDraft *draft,
 							const Origin *origin, uint32 mask);

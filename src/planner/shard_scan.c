@@ -2,10 +2,20 @@
  * shard_scan.c
  *	  The inside of a postgres_fdw scan, which no other file looks into.
  *
- * Its remote query has been written by the time that we see the plan.  We make
- * that a subquery, test its rows, and add one parameter.  The shard pushes the
- * test down, and keeps the subquery's order if it has one.  So the local plan
- * stays the planner's own, and we know how often it will run.
+ * Its remote query has been written by the time that we see the plan, so we
+ * wrap it and add one parameter.  The local plan thus stays the planner's own,
+ * and we know how often it will run.  The query becomes:
+ *
+ *	WITH r (c1, c2) AS NOT MATERIALIZED (the query)
+ *	SELECT * FROM r WHERE can_test AND c2 <@ the filter
+ *	UNION ALL SELECT * FROM r WHERE NOT can_test
+ *
+ * The shard settles can_test once, and runs one arm, in the query's order if it
+ * has one.  An OR would say the same, but keep the test from the page path.
+ *
+ * It cannot test if there is no filter after all, or if its column is not of
+ * the type that was declared here.  Values come to us as text, so any type will
+ * do for the join, but the same text may then hash differently.
  */
 #include "postgres.h"
 
@@ -140,40 +150,37 @@ scale_of_numeric(int32 modifier)
 	return (((modifier - VARHDRSZ) & 0x7ff) ^ 0x400) - 0x400;
 }
 
-/*
- * The shard's column need not have the type that was declared here, since its
- * values come as text.  So this writes the value that we would make of that
- * text, and a guard that passes every row unless the types are alike.  Neither
- * may fail, as the shard may try them on rows that a view goes on to remove.
- */
-static void
-write_remote_key(StringInfo key, StringInfo guard, const char *name,
-				 const Var *column)
+/* The remote types that hash as this one would, as an array's literal. */
+static char *
+like_types(Oid type)
 {
-	int32 modifier = column->vartypmod;
-	Oid type = getBaseTypeAndTypmod(column->vartype, &modifier);
-	char *type_name = format_type_with_typemod(type, modifier);
-
-	if (class_of_type(type) == BF_CLASS_TEXT)
-	{
-		appendStringInfo(key, "concat(%s)::%s COLLATE \"C\"", name, type_name);
-		return;
-	}
-	appendStringInfo(
-		guard, " WHEN pg_typeof(%s) <> ALL (%s::regtype[]) THEN true", name,
-		quote_literal_cstr(type == INT2OID || type == INT4OID || type == INT8OID
-							   ? "{bigint,integer,smallint}"
-							   : psprintf("{%s}", format_type_be(type))));
-	if (modifier < 0)
-		appendStringInfoString(key, name);
-	else if (type == NUMERICOID)
-		appendStringInfo(key, "round(%s::text::numeric, %d)", name,
-						 scale_of_numeric(modifier));
-	else
-		appendStringInfo(key, "%s::text::%s", name, type_name);
+	if (type == INT2OID || type == INT4OID || type == INT8OID)
+		return "{bigint,integer,smallint}";
+	if (type == TEXTOID || type == VARCHAROID || type == BPCHAROID)
+		return "{text,varchar,bpchar}";
+	return psprintf("{%s}", format_type_be(type));
 }
 
-/* The outer query's name for a column that the inner one returns. */
+/*
+ * The value that we would make of a remote column of such a type.  It must
+ * parse whatever the type.  It must not fail either, as the shard may compute
+ * it for rows that a view goes on to remove.
+ */
+static char *
+remote_key(const char *name, Oid type, int32 modifier)
+{
+	if (class_of_type(type) == BF_CLASS_TEXT)
+		return psprintf("%s::text COLLATE \"C\"", name);
+	if (modifier < 0)
+		return pstrdup(name);
+	if (type == NUMERICOID)
+		return psprintf("round(%s::text::numeric, %d)", name,
+						scale_of_numeric(modifier));
+	return psprintf("%s::text::%s", name,
+					format_type_with_typemod(type, modifier));
+}
+
+/* Our name for a column that the query returns. */
 static char *
 remote_name(int column)
 {
@@ -187,35 +194,42 @@ bf_filter_shard_scan(ForeignScan *scan, List *columns, Param *filter)
 		quote_identifier(get_namespace_name(extension_schema()));
 	List *returned = list_nth(scan->fdw_private, SHARD_COLUMNS);
 	int parameter = list_length(scan->fdw_exprs) + 1;
-	StringInfoData names;
-	StringInfoData key;
-	StringInfoData guard;
+	char *can_test = psprintf("$%d::text IS NOT NULL", parameter);
+	char *key = NULL;
+	StringInfoData sql;
 	ListCell *cell;
 
-	initStringInfo(&names);
-	initStringInfo(&key);
-	initStringInfo(&guard);
-	foreach(cell, returned)
-		appendStringInfo(&names, "%s%s", names.len > 0 ? ", " : "",
-						 remote_name(lfirst_int(cell)));
 	foreach(cell, columns)
 	{
 		Var *column = lfirst(cell);
+		char *name = remote_name(column->varattno);
+		int32 modifier = column->vartypmod;
+		Oid type = getBaseTypeAndTypmod(column->vartype, &modifier);
+		char *part = remote_key(name, type, modifier);
 
 		Assert(list_member_int(returned, column->varattno));
-		appendStringInfoString(&key, key.len > 0 ? ", " : "");
-		write_remote_key(&key, &guard, remote_name(column->varattno), column);
-	}
+		key = key != NULL ? psprintf("%s, %s", key, part) : part;
 
-	/* The shard plans with the parameter's value, and so is rid of the CASE. */
-	scan->fdw_private = list_copy(scan->fdw_private);
-	lfirst(list_nth_cell(scan->fdw_private, SHARD_SQL)) = makeString(psprintf(
-		"SELECT * FROM (%s) r (%s) WHERE CASE WHEN $%d::text IS NULL THEN true%s"
-		" ELSE %s OPERATOR(%s.<@) nullif($%d::text, '')::%s.bloomfilter END",
-		remote_sql(scan), names.data, parameter, guard.data,
-		list_length(columns) > 1
-			? psprintf("%s.bloom_key(%s)", schema, key.data)
-			: key.data,
-		schema, parameter, schema));
-	scan->fdw_exprs = lappend(list_copy(scan->fdw_exprs), filter);
+		/* Beside a NULL, a domain turns into its base type. */
+		can_test = psprintf(
+			"%s AND pg_typeof((SELECT coalesce(%s, NULL) FROM r WHERE false))"
+			" = ANY (%s::regtype[])",
+			can_test, name, quote_literal_cstr(like_types(type)));
+	}
+	if (list_length(columns) > 1)
+		key = psprintf("%s.bloom_key(%s)", schema, key);
+
+	initStringInfo(&sql);
+	foreach(cell, returned)
+		appendStringInfo(&sql, "%s%s", sql.len > 0 ? ", " : "WITH r (",
+						 remote_name(lfirst_int(cell)));
+	appendStringInfo(
+		&sql,
+		") AS NOT MATERIALIZED (%s) SELECT * FROM r WHERE %s"
+		" AND %s OPERATOR(%s.<@) nullif($%d::text, '')::%s.bloomfilter"
+		" UNION ALL SELECT * FROM r WHERE NOT (%s)",
+		remote_sql(scan), can_test, key, schema, parameter, schema, can_test);
+
+	lfirst(list_nth_cell(scan->fdw_private, SHARD_SQL)) = makeString(sql.data);
+	scan->fdw_exprs = lappend(scan->fdw_exprs, filter);
 }

@@ -90,6 +90,19 @@ examine_shard(Shard *shard, const FilterTarget *target, const JoinKeys *keys)
 			   : NULL;
 }
 
+static bool
+lack_statistics(const Survey *survey, List *shards)
+{
+	ListCell *cell;
+
+	foreach(cell, shards)
+	{
+		if (bf_was_never_analyzed(survey, ((Shard *) lfirst(cell))->site))
+			return true;
+	}
+	return false;
+}
+
 /* Returns the most keys that are worth sending, or 0. */
 static double
 most_keys_worth_sending(const Survey *survey, const KeyScanDraft *draft,
@@ -100,13 +113,8 @@ most_keys_worth_sending(const Survey *survey, const KeyScanDraft *draft,
 				  list_length(shards) * SEND_COST +
 				  draft->nrows_kept * key_cost;
 	double work = nrows * BF_REMOTE_ROW_COST;
-	bool is_guess = false;
-	ListCell *cell;
 
-	foreach(cell, shards)
-		is_guess |=
-			bf_was_never_analyzed(survey, ((Shard *) lfirst(cell))->site);
-	if (is_guess && cost <= AFFORDABLE_SHARE * work)
+	if (lack_statistics(survey, shards) && cost <= AFFORDABLE_SHARE * work)
 		share_kept = 0;
 	work = (1 - share_kept) * work - nrows * REMOTE_TEST_COST;
 	return work >= GAIN_MARGIN * cost ? work / key_cost : 0;
@@ -161,9 +169,8 @@ choose_send(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 /* Returns why none of them gets a filter, or NULL. */
 static const char *
 choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
-			 List *shards)
+			 List *origins, List *shards)
 {
-	Plan *source = *bf_link_to_side(site->join, bf_other_side(side));
 	const char *obstacle = "the other side's keys cannot be read from a table";
 	bool has_send = false;
 	ListCell *origin;
@@ -171,7 +178,7 @@ choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 
 	if (!bf_enable_key_scans)
 		return "bloomfilter.enable_key_scans is off";
-	foreach(origin, bf_find_origins(survey, source, keys->source))
+	foreach(origin, origins)
 	{
 		List *masks = NIL;
 
@@ -181,7 +188,10 @@ choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 							  ((Origin *) lfirst(origin))->mask));
 		foreach(cell, list_delete_int(masks, 0))
 		{
-			obstacle = "sending the filter would cost more than it saves";
+			obstacle =
+				lack_statistics(survey, shards)
+					? "a foreign table that was never analyzed counts as small"
+					: "sending the filter would cost more than it saves";
 			has_send |= choose_send(survey, site, side, keys, lfirst(origin),
 									lfirst_int(cell), shards);
 		}
@@ -191,7 +201,7 @@ choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 
 void
 bf_choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
-				List *targets)
+				List *origins, List *targets)
 {
 	Outcome *outcome = bf_outcome_of(site, side);
 	const char *obstacle;
@@ -212,7 +222,7 @@ bf_choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 	}
 	if (shards == NIL)
 		return;
-	obstacle = choose_sends(survey, site, side, keys, shards);
+	obstacle = choose_sends(survey, site, side, keys, origins, shards);
 	if (obstacle == NULL)
 		outcome->sources |= FILTERED_ON_SHARDS;
 	else

@@ -438,7 +438,7 @@ sub modification
 		"UPDATE $table t SET n = t.n + 1, dense_1 = t.dense_1 + 50 FROM $source WHERE $on RETURNING t.id, t.n, t.dense_1",
 		"DELETE FROM $table t USING $source WHERE $on RETURNING t.id, t.tableoid, t.ctid",
 		"SELECT t.id, t.ctid, t.xmin FROM $table t JOIN $source ON $on FOR UPDATE OF t",
-		"INSERT INTO $table (id, n) SELECT -t.id, s.n FROM $table t JOIN $source ON $on RETURNING id, n");
+		"INSERT INTO $table (id, n) SELECT -t.id, s.n FROM $table t JOIN $source ON $on AND s.id % 5 < 1 RETURNING id, n");
 }
 
 # Returns the kind of a query, and its text.

@@ -66,6 +66,7 @@ sub decision
 sub select_by { my ($key, $table) = @_; return "SELECT count(*), sum(f.id) FROM ${\ ($table // 'far') } f JOIN dim d USING ($key) WHERE g = 7"; }
 
 my $join = select_by('k');
+my $unknown = q{CREATE FOREIGN TABLE unknown (k int) SERVER loopback OPTIONS (table_name 'rows')};
 
 fetches(300, "by $_", select_by($_)) for 'k', 'name', 'day', 'price', 'name, k, day';
 fetches(200, 'two shards and a local partition', select_by('k', 'sharded'));
@@ -73,6 +74,10 @@ is(sql("SELECT filtered_scans(\$\$${\ select_by('k', 'sharded') }\$\$)"), 'f_1',
 like(sql('EXPLAIN ' . select_by('k', 'sharded')), qr/Async Foreign Scan.*Async Foreign Scan/s, 'the shards stay asynchronous');
 fetches(300, 'a merge join', $join, q{CALL join_by('mergejoin')});
 fetches(300, 'a nested loop over stored rows', $join, q{CALL join_by('nestloop')});
+fetches(300, 'a nested loop that looks the keys up', $join,
+	q{CALL join_by('nestloop'); CREATE UNIQUE INDEX ON dim (k); SET enable_material = off; SET bloomfilter.enable_gates = on});
+fetches(300, 'a small table, to one that was never analyzed', 'SELECT count(*) FROM unknown JOIN few USING (k)',
+	"$unknown; CREATE TABLE few AS SELECT k FROM dim WHERE g = 7; ANALYZE few");
 fetches(300, 'the side that is made up with NULLs', 'SELECT count(*) FROM dim d LEFT JOIN far f USING (k) WHERE g = 7');
 fetches(300, 'a semi join', 'SELECT count(*) FROM far WHERE k IN (SELECT k FROM dim WHERE g = 7)');
 fetches(150, 'a remote condition', "$join AND f.id <= 15000");
@@ -80,18 +85,27 @@ fetches(150, 'two filters', 'SELECT count(*) FROM far f JOIN dim a USING (k) JOI
 	  . ' WHERE a.g = 7 AND b.id <= 2500');
 fetches(0, 'no key at all', "$join AND d.id < d.k");
 fetches(300, 'an update of the local table', 'UPDATE dim d SET g = 0 FROM far f WHERE f.k = d.k AND g = 7 RETURNING d.k');
+is(sql("SELECT count(*) FROM nodes(\$\$$join\$\$) n, LATERAL (SELECT replace(n ->> 'Remote SQL', '\$1', quote_literal(bloom_agg(k))) FROM dim WHERE g = 7) r (sql),"
+	  . " filters(r.sql) WHERE n ? 'Remote SQL' AND removed > 25000"), 1, 'the shard tests a page at a time');
 like(decision($join), qr/f is filtered by a key scan that is sent to its shards/, 'the decision is explained');
 like(sql("EXPLAIN (ANALYZE) $join"), qr/Custom Scan \(BloomSend\).*Bloom Key Scan: d\s+Keys Read: 50\s+Filter Size: 1 kB/s,
 	'EXPLAIN shows the filter');
 
-# A shard that keeps its rows in order for a merge join still does.
-fetches(300, 'a remote sort', 'SELECT f.id FROM (SELECT * FROM far ORDER BY k) f JOIN dim d USING (k) WHERE g = 7');
+# A shard that was to sort its rows still does.
+my $sorted = 'SELECT string_agg(f.id::text, chr(32)) FROM (SELECT * FROM far ORDER BY id DESC OFFSET 0) f JOIN dim d USING (k) WHERE g = 7';
+
+like(sql("EXPLAIN (VERBOSE) $sorted"), qr/Remote SQL: WITH r .* ORDER BY id/, 'a shard sorts');
+fetches(300, 'a remote sort', $sorted);
 
 # The declared type need not be the remote one.
 sql(<<'SQL');
+CREATE DOMAIN wide AS int8;
 CREATE VIEW unlike AS
-SELECT id, k::int8, k AS name, day::timestamp, price::float4 / 3 AS price, is_even, price / 3 AS third FROM rows;
-CREATE FOREIGN TABLE declared (id int, k int2, name text, day timestamptz, price numeric, is_even text, third numeric(9, 2))
+SELECT id, k::wide, k AS name, day::timestamp, price::float4 / 3 AS price, is_even, price / 3 AS third,
+	   k::char(8) AS padded
+FROM rows;
+CREATE FOREIGN TABLE declared (id int, k int2, name text, day timestamptz, price numeric, is_even text, third numeric(9, 2),
+							   padded text)
 	SERVER loopback OPTIONS (table_name 'unlike');
 CREATE TABLE notes AS SELECT id, k::text, true AS is_number FROM rows UNION ALL SELECT 0, 'none', false;
 CREATE TABLE kinds AS SELECT true AS is_number;
@@ -99,7 +113,7 @@ CREATE VIEW some_digits AS SELECT id, k FROM notes JOIN kinds USING (is_number);
 CREATE TABLE seen AS SELECT *, id % 100 AS g FROM declared WHERE id <= 5000;
 ANALYZE declared, seen;
 SQL
-for my $case ([ k => 300 ], [ name => 300 ], [ third => 300 ], [ day => 30000 ], [ price => 30000 ])
+for my $case ([ k => 300 ], [ name => 30000 ], [ padded => 300 ], [ third => 300 ], [ day => 30000 ], [ price => 30000 ])
 {
 	my ($column, $rows) = @$case;
 
@@ -107,7 +121,7 @@ for my $case ([ k => 300 ], [ name => 300 ], [ third => 300 ], [ day => 30000 ],
 }
 fetches(30000, 'text as an integer', select_by('k', 'digits'),
 	q{CREATE FOREIGN TABLE digits (id int, k int) SERVER loopback OPTIONS (table_name 'some_digits'); ANALYZE digits});
-fetches(15000, 'a boolean as text', 'SELECT count(*) FROM declared JOIN seen d USING (is_even) WHERE d.id = 2');
+fetches(30000, 'a boolean as text', 'SELECT count(*) FROM declared JOIN seen d USING (is_even) WHERE d.id = 2');
 
 # A cached plan reads the keys anew, and obeys the switch.
 my $prepare = "PREPARE cached AS $join; SELECT FROM fetched('EXECUTE cached') OFFSET 1";
@@ -140,6 +154,7 @@ for my $case (
 	[ '"extensions" option does not name bloomfilter', $join, 'ALTER SERVER loopback OPTIONS (DROP extensions)' ],
 	[ 'the extension is not installed in this database', $join, 'DROP EXTENSION bloomfilter' ],
 	[ 'sending the filter would cost more than it saves', 'SELECT count(*) FROM far JOIN dim USING (k)' ],
+	[ 'never analyzed counts as small', 'SELECT count(*) FROM unknown JOIN rows USING (k)', $unknown ],
 	[ 'sent again for each loop', "SELECT * FROM generate_series(1, 2) n, LATERAL ($join AND d.id > n) s" ],
 	[ 'it locks the remote rows', 'SELECT f.id FROM far f JOIN dim d USING (k) WHERE g = 7 FOR SHARE OF f' ],
 	[ 'not a column that a shard can test', 'SELECT count(*) FROM far f JOIN dim d ON d.k = f.k % 5000 WHERE g = 7' ],
