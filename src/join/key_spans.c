@@ -21,7 +21,7 @@
 #include "type/hasher.h"
 
 /* No change of the clocks has been by more than a day. */
-#define CLOCK_CHANGE_SECONDS (2 * SECS_PER_DAY)
+#define CLOCK_CHANGE_SECONDS ((pg_time_t) 2 * SECS_PER_DAY)
 
 Oid
 bf_time_type_of_key(Node *key)

@@ -97,11 +97,12 @@ index_of_loop(const JoinOrder *order, Path *path)
 static JoinType
 swapped_type(JoinType type)
 {
-	return type == JOIN_INNER  ? JOIN_INNER
-		   : type == JOIN_LEFT ? JOIN_RIGHT
-		   : type == JOIN_ANTI ? BF_JOIN_RIGHT_ANTI
-		   : type == JOIN_SEMI ? BF_JOIN_RIGHT_SEMI
-							   : BF_NO_JOIN_TYPE;
+	if (type == JOIN_SEMI)
+		return BF_JOIN_RIGHT_SEMI;
+	if (type == JOIN_ANTI)
+		return BF_JOIN_RIGHT_ANTI;
+	Assert(type == JOIN_INNER || type == JOIN_LEFT);
+	return type == JOIN_LEFT ? JOIN_RIGHT : JOIN_INNER;
 }
 
 /* NULL if a setting or a hint has ruled it out. */

@@ -91,7 +91,7 @@ bf_scan_is_large(const Survey *survey, ScanSite *site)
 		return false;
 	measure_scan(survey, site);
 	return site->nrows >= bf_min_probe_rows ||
-		   (site->nrows >= least_rows &&
+		   (site->siblings != NULL && site->nrows >= least_rows &&
 			siblings_are_large(survey, site->siblings));
 }
 

@@ -104,9 +104,10 @@ json_convert(KeyExpression *key, Batch *batch, OffsetNumber row, Datum *value)
 	}
 	if (!read_integer(&item, &integer))
 		return KEY_UNKNOWN;
-	*value = ((CoerceViaIO *) key->expression)->resulttype == INT4OID
-				 ? Int32GetDatum(integer)
-				 : Int64GetDatum(integer);
+	if (((CoerceViaIO *) key->expression)->resulttype == INT4OID)
+		*value = Int32GetDatum(integer);
+	else
+		*value = Int64GetDatum((int64) integer);
 	return KEY_KNOWN;
 }
 

@@ -78,7 +78,7 @@ bf_server_key_cost(Node *expression)
 	int64 total = 0;
 
 	add_node_cost(expression, &total);
-	return (int) Min(total, 100 * USER_FUNCTION_COST);
+	return (int) Min(total, (int64) 100 * USER_FUNCTION_COST);
 }
 
 int

@@ -193,6 +193,7 @@ bf_code_keys(const KeyTest *test, Batch *batch, const OffsetNumber *rows,
 
 	for (int i = 0; i < nrows; i++)
 	{
+		/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign) */
 		codes[ncodes] = all[i];
 		ncodes += !verdicts.has_any || verdicts.by_index[i] == VERDICT_OPEN;
 	}
