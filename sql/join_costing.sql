@@ -41,6 +41,12 @@ SELECT * FROM methods('SELECT count(n) FROM (SELECT l.n FROM orders o JOIN lines
 -- So do those with a condition that could fail on a row that is never looked up.
 SELECT * FROM methods(:'join' || ' WHERE 1000 / (l.k - 1) < 1');
 
+-- And those whose index the scan could not use, should the keys be few.
+CREATE TABLE tenants AS SELECT 1 AS tenant, * FROM lines;
+CREATE INDEX ON tenants (tenant, k);
+VACUUM ANALYZE tenants;
+SELECT * FROM methods('SELECT sum(l.n) FROM orders o JOIN tenants l USING (k) WHERE tenant = 1');
+
 -- And those whose scan would get no filter.
 SELECT * FROM methods('SELECT sum(l.n + (0 * random())::int) FROM orders o JOIN lines l USING (k)');
 CREATE VIEW barred WITH (security_barrier) AS :join;

@@ -34,9 +34,13 @@ SELECT counted('partitions_skipped', 'SELECT * FROM ranged JOIN dim USING (k) WH
 SELECT growth($$sum(seq_scan) FROM pg_stat_xact_user_tables WHERE relname ^@ 'ranged_'$$,
 			  'SELECT * FROM ranged JOIN dim USING (k) WHERE g = 4', true);
 
--- Of many keys, only the least and the greatest are kept.
-SELECT * FROM partitions($$
-	SELECT count(*) FROM ranged JOIN (SELECT k FROM mid WHERE k BETWEEN 100 AND 149 OR k >= 250 OFFSET 0) s USING (k)$$);
+-- Keys are listed, in whatever order they come.  Of many, only the least and
+-- the greatest are kept, and of a great many nothing.
+CREATE FUNCTION spread(nrows int) RETURNS SETOF int LANGUAGE plpgsql STABLE ROWS 3
+AS $$ BEGIN RETURN QUERY SELECT (ARRAY[300, 120, 320])[n % 3 + 1] FROM generate_series(1, nrows) n; END $$;
+SELECT * FROM partitions('SELECT count(*) FROM ranged JOIN spread(100) k USING (k)');
+SELECT * FROM partitions('SELECT count(*) FROM ranged JOIN spread(700) k USING (k)');
+SELECT * FROM partitions('SELECT count(*) FROM ranged JOIN spread(9000) k USING (k)');
 
 -- Keys of another type, one of several keys, and a build that is made anew.
 SELECT * FROM partitions('SELECT count(*) FROM ranged JOIN (VALUES (70::int8), (1::int8 << 32)) v (k) USING (k)');

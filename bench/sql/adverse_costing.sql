@@ -1,25 +1,33 @@
 -- Nested loops that are faster than the hash join that might replace them.
 
--- name: one look-up of 20,000 expected
+-- name: one look-up of over 50,000 expected
 SET random_page_cost = 1.1;
-SELECT sum(amount) FROM orders JOIN lines ON order_id = id WHERE is_open AND is_paid;
+SELECT sum(amount) FROM picks JOIN lines USING (order_id) WHERE a < 100001 AND b < 100001;
 
--- name: 1,700 look-ups of 20,000 expected
+-- name: 2,000 look-ups of over 50,000 expected
 SET random_page_cost = 1.1;
-SELECT sum(amount) FROM orders JOIN lines ON order_id = id WHERE is_open AND is_packed;
+SELECT sum(amount) FROM picks JOIN lines USING (order_id) WHERE a < 101000 AND b < 101000;
 
--- name: 1,700 look-ups, all over the table
+-- name: 6,000 look-ups of over 50,000 expected
 SET random_page_cost = 1.1;
-SELECT sum(amount) FROM orders JOIN lines ON order_id = other WHERE is_open AND is_packed;
+SELECT sum(amount) FROM picks JOIN lines USING (order_id) WHERE a < 103000 AND b < 103000;
+
+-- name: 12,000 look-ups of over 50,000 expected
+SET random_page_cost = 1.1;
+SELECT sum(amount) FROM picks JOIN lines USING (order_id) WHERE a < 106000 AND b < 106000;
+
+-- name: 24,000 look-ups of over 50,000 expected
+SET random_page_cost = 1.1;
+SELECT sum(amount) FROM picks JOIN lines USING (order_id) WHERE a < 112000 AND b < 112000;
 
 -- name: look-ups in order
 SET random_page_cost = 1.1;
-SELECT sum(amount) FROM orders JOIN lines ON order_id = id WHERE id % 10 < 1 AND id < 150000;
+SELECT sum(amount) FROM first_orders JOIN lines USING (order_id);
 
 -- name: look-ups in the index alone
 SET random_page_cost = 1.1;
-SELECT count(*) FROM orders JOIN lines ON order_id = id WHERE other < 20000;
+SELECT count(*) FROM picks JOIN lines USING (order_id) WHERE a < 120000;
 
 -- name: look-ups that end at a LIMIT
 SET random_page_cost = 1.1;
-SELECT count(*) FROM (SELECT amount FROM orders JOIN lines ON order_id = id WHERE other < 20000 LIMIT 20000) s;
+SELECT count(*) FROM (SELECT amount FROM picks JOIN lines USING (order_id) WHERE a < 60000 LIMIT 20000) s;

@@ -1,12 +1,14 @@
 -- Tables whose look-ups are cheaper, or fewer, than the planner expects.
 
--- The planner takes the two flags to be independent, but few rows have both.
-CREATE TABLE orders AS
-SELECT n::int AS id, n % 5 = 0 AS is_open, n % 5 = 1 OR n % 300000 = 0 AS is_paid,
-       n % 5 = 1 OR n % 300 = 0 AS is_packed, pick(n, 1, 1, :million / 2) AS other
-FROM numbers(1, :million / 2);
-
 CREATE TABLE lines AS
-SELECT n::int / 4 + 1 AS order_id, pick(n, 2, 1, 100) AS amount, prose(n, 3, 20, 60) AS note
-FROM numbers(0, 2 * :million - 1);
+SELECT n::int / 4 + 1 AS order_id, pick(n, 2, 1, 100) AS amount, prose(n, 3, 40, 80) AS note
+FROM numbers(0, 6 * :million - 1);
 CREATE INDEX ON lines (order_id);
+
+-- The planner takes a and b to be independent, but few rows are low in both.
+CREATE TABLE picks AS
+SELECT pick(n, 1, 1, 3 * :million / 2) AS order_id, n::int AS a, :million / 5 - n::int AS b
+FROM numbers(1, :million / 5);
+CREATE INDEX ON picks (a);
+
+CREATE TABLE first_orders AS SELECT n::int AS order_id FROM numbers(1, :million / 16);

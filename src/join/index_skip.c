@@ -48,6 +48,10 @@
 /* Reading the pages that were found may cost this share of reading all. */
 #define MAX_READING_SHARE 0.5
 
+/* A cached page that does not follow the last costs as much as so many that do.
+ */
+#define CACHED_RUN_COST 1.5
+
 /* How far into a span a search is taken to be, until it gets to the end. */
 #define PROGRESS_IN_SPAN 0.2
 
@@ -61,7 +65,8 @@ typedef struct Search
 	const PageSet *known; /* the scan's pages so far */
 	double npages;		  /* their number */
 	PageSet found;
-	int64 nruns; /* of adjacent pages among those */
+	int64 nruns;   /* of adjacent pages among those */
+	Cost run_cost; /* of the first page of each, as the planner counts */
 	double cost;
 } Search;
 
@@ -139,7 +144,7 @@ static bool
 pages_are_few(const Search *search, double progress)
 {
 	double cost =
-		(double) search->nruns * random_page_cost +
+		(double) search->nruns * search->run_cost +
 		(double) (search->found.count - search->nruns) * seq_page_cost;
 
 	return bf_is_forced() || cost / progress <= MAX_READING_SHARE *
@@ -273,7 +278,7 @@ search_brin(Search *search, const KeySpans *spans, Relation table,
 
 void
 bf_narrow_by_index(List *skip, AttrNumber column, List *equality,
-				   const KeyBounds *bounds, ScanState *scan, PageSet *pages)
+				   KeyBounds *bounds, ScanState *scan, PageSet *pages)
 {
 	Oid time_type = bf_skip_object(skip, SKIP_TIME_TYPE);
 	Relation table = scan->ss_currentRelation;
@@ -302,6 +307,10 @@ bf_narrow_by_index(List *skip, AttrNumber column, List *equality,
 	search.found =
 		bf_no_pages(RelationGetNumberOfBlocks(table), estate->es_query_cxt);
 	search.npages = pages->bits != NULL ? pages->count : search.found.nblocks;
+	search.run_cost =
+		bf_uncached_page_cost(search.found.nblocks) > 0
+			? random_page_cost
+			: Min(random_page_cost, CACHED_RUN_COST * seq_page_cost);
 
 	has_paid = search.index->rd_rel->relam == BRIN_AM_OID
 				   ? search_brin(&search, &spans, table, estate->es_snapshot)

@@ -20,7 +20,7 @@ extern AttrNumber bf_searchable_column(Relation index, AttrNumber column,
  * SkipField list with an index.  May leak into the current context.
  */
 extern void bf_narrow_by_index(List *skip, AttrNumber column, List *equality,
-							   const KeyBounds *bounds, ScanState *scan,
+							   KeyBounds *bounds, ScanState *scan,
 							   PageSet *pages);
 
 #endif /* BF_INDEX_SKIP_H */

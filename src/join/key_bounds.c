@@ -15,19 +15,18 @@
 #include "scan/columns.h"
 #include "scan/operators.h"
 
-/* Each value may cost a consumer a search, so a list is kept this short. */
-#define MAX_VALUES 4096
 #define FIRST_CAPACITY 32
 
-/* A list takes at most this share of work_mem. */
-#define WORK_MEM_SHARE 8
+/* A list takes at most this share of work_mem, and is quick to sort. */
+#define WORK_MEM_SHARE 4
+#define MAX_LIST_BYTES ((int64) 16 * 1024 * 1024)
 
 /* Comparing two values that fit a Datum, and any others. */
 #define WORD_COMPARISON_COST 3
 #define OTHER_COMPARISON_COST 20
 
-/* Listing a new value, and later looking up its partition. */
-#define NEW_VALUE_COST 100
+/* Listing a value, and a share of what a consumer will do with it. */
+#define NEW_VALUE_COST 20
 
 static Oid
 ordering_operator(Oid family, List *equality)
@@ -72,7 +71,8 @@ make_bounds(List *equality, int key, int budget)
 	bounds->context = CurrentMemoryContext;
 	bounds->capacity = FIRST_CAPACITY;
 	bounds->values = palloc(bounds->capacity * sizeof(Datum));
-	bounds->room = (int64) work_mem * 1024 / WORK_MEM_SHARE;
+	bounds->room =
+		Min((int64) work_mem * 1024 / WORK_MEM_SHARE, MAX_LIST_BYTES);
 	bounds->budget = budget;
 	bounds->order.ssup_cxt = CurrentMemoryContext;
 	bounds->order.ssup_collation = list_nth_oid(equality, EQUALITY_COLLATION);
@@ -106,13 +106,21 @@ bf_bounds_of_key(List *all, int key)
 	return list_nth(all, index);
 }
 
+static int
+compare_values(const void *a, const void *b, void *argument)
+{
+	KeyBounds *bounds = argument;
+
+	bounds->spent +=
+		bounds->is_by_value ? WORD_COMPARISON_COST : OTHER_COMPARISON_COST;
+	return bounds->order.comparator(*(const Datum *) a, *(const Datum *) b,
+									&bounds->order);
+}
+
 static inline int
 compare_with(KeyBounds *bounds, Datum value, int index)
 {
-	bounds->spent +=
-		bounds->is_by_value ? WORD_COMPARISON_COST : OTHER_COMPARISON_COST;
-	return bounds->order.comparator(value, bounds->values[index],
-									&bounds->order);
+	return compare_values(&value, &bounds->values[index], bounds);
 }
 
 static Datum
@@ -125,43 +133,76 @@ copy_value(const KeyBounds *bounds, Datum value)
 	return value;
 }
 
+static int64
+size_of_value(const KeyBounds *bounds, Datum value)
+{
+	/* The array may be half empty, and a copy has a header. */
+	return (
+		int64) (2 * sizeof(Datum) +
+				(bounds->is_by_value
+					 ? 0
+					 : 2 * sizeof(Datum) +
+						   datumGetSize(value, false, bounds->type_length)));
+}
+
+void
+bf_sort_bounds(KeyBounds *bounds)
+{
+	int nkept = 1;
+
+	if (!bounds->needs_sorting)
+		return;
+	bounds->needs_sorting = false;
+	qsort_arg(bounds->values, bounds->nvalues, sizeof(Datum), compare_values,
+			  bounds);
+	for (int i = 1; i < bounds->nvalues; i++)
+	{
+		Datum value = bounds->values[i];
+
+		if (compare_with(bounds, value, nkept - 1) != 0)
+		{
+			bounds->values[nkept++] = value;
+			continue;
+		}
+		bounds->room += size_of_value(bounds, value);
+		if (!bounds->is_by_value)
+			pfree(DatumGetPointer(value));
+	}
+	bounds->nvalues = nkept;
+}
+
+/* A full list is first rid of its repeats, and grows only if most remain. */
 static void
 add_to_list(KeyBounds *bounds, Datum value)
 {
-	int low = 0;
-	int high = bounds->nvalues;
+	int outcome;
 
-	/* Keys often come in order, so the first try is the last value. */
-	for (int middle = high - 1; low < high; middle = (low + high) / 2)
-	{
-		int outcome = compare_with(bounds, value, middle);
-
-		if (outcome == 0)
-			return;
-		if (outcome < 0)
-			high = middle;
-		else
-			low = middle + 1;
-	}
 	if (bounds->nvalues == bounds->capacity)
 	{
-		bounds->capacity *= 2;
-		bounds->values =
-			repalloc(bounds->values, bounds->capacity * sizeof(Datum));
+		bf_sort_bounds(bounds);
+		if (bounds->nvalues > bounds->capacity / 2)
+		{
+			bounds->capacity *= 2;
+			bounds->values =
+				repalloc(bounds->values, bounds->capacity * sizeof(Datum));
+		}
 	}
-	memmove(&bounds->values[low + 1], &bounds->values[low],
-			(bounds->nvalues - low) * sizeof(Datum));
-	bounds->values[low] = copy_value(bounds, value);
-	bounds->nvalues++;
+	outcome = bounds->nvalues > 0
+				  ? compare_with(bounds, value, bounds->nvalues - 1)
+				  : 1;
+	if (outcome == 0)
+		return;
+	bounds->needs_sorting |= outcome < 0;
+	bounds->values[bounds->nvalues++] = copy_value(bounds, value);
 	bounds->spent += NEW_VALUE_COST;
-	bounds->room -=
-		(int64) datumGetSize(value, bounds->is_by_value, bounds->type_length);
+	bounds->room -= size_of_value(bounds, value);
 }
 
 static void
 become_range(KeyBounds *bounds)
 {
 	Assert(bounds->form == BOUNDS_LIST && bounds->nvalues > 0);
+	bf_sort_bounds(bounds);
 
 	/* A copy, since either end may be freed, and they may be one value. */
 	bounds->values[1] = copy_value(bounds, bounds->values[bounds->nvalues - 1]);
@@ -194,8 +235,7 @@ bf_add_to_bounds(KeyBounds *bounds, Datum value)
 	if (bounds->form == BOUNDS_LIST)
 	{
 		add_to_list(bounds, value);
-		if (bounds->nvalues > MAX_VALUES || bounds->room < 0 ||
-			bounds->spent > bounds->budget)
+		if (bounds->room < 0 || bounds->spent > bounds->budget)
 			become_range(bounds);
 	}
 	else if (bounds->form == BOUNDS_RANGE)

@@ -15,7 +15,7 @@
 /* Bounds only ever move down this list, as their budget runs out. */
 typedef enum BoundsForm
 {
-	BOUNDS_LIST,  /* the values are every key, in order */
+	BOUNDS_LIST,  /* the values are every key */
 	BOUNDS_RANGE, /* they are the least key and the greatest */
 	BOUNDS_UNKNOWN
 } BoundsForm;
@@ -34,6 +34,7 @@ typedef struct KeyBounds
 	SortSupportData order;
 	int16 type_length;
 	bool is_by_value;
+	bool needs_sorting;
 	int capacity;
 	int64 room;	  /* for more values, in bytes */
 	int64 budget; /* for each form; see scan/costs.h */
@@ -55,6 +56,9 @@ extern KeyBounds *bf_bounds_of_key(List *all, int key);
 
 /* The value is not NULL.  May leak into the current context. */
 extern void bf_add_to_bounds(KeyBounds *bounds, Datum value);
+
+/* Puts the values in order, without repeats. */
+extern void bf_sort_bounds(KeyBounds *bounds);
 
 /* These carry bounds to another process, which adds them to its own. */
 extern void bf_export_bounds(const KeyBounds *bounds, StringInfo bytes);

@@ -107,15 +107,17 @@ end_of_day(DateADT day, Oid time_type, bool is_last)
 }
 
 bool
-bf_key_spans(const KeyBounds *bounds, Oid time_type, KeySpans *spans)
+bf_key_spans(KeyBounds *bounds, Oid time_type, KeySpans *spans)
 {
 	bool is_range = bounds->form == BOUNDS_RANGE;
-	KeySpans keys = {is_range ? 1 : bounds->nvalues, bounds->values,
-					 bounds->values + is_range,
-					 bounds->is_by_value ? bounds->type_length : 0};
+	KeySpans keys;
 
 	if (bounds->form == BOUNDS_UNKNOWN)
 		return false;
+	bf_sort_bounds(bounds);
+	keys = (KeySpans){is_range ? 1 : bounds->nvalues, bounds->values,
+					  bounds->values + is_range,
+					  bounds->is_by_value ? bounds->type_length : 0};
 	*spans = keys;
 	if (!OidIsValid(time_type))
 		return true;

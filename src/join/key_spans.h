@@ -41,8 +41,7 @@ extern bool bf_find_span_operators(List *equality, Oid time_type,
  * Returns false if the bounds say nothing.  The spans may point into them or
  * into the current context, and hold only for the session's time zone.
  */
-extern bool bf_key_spans(const KeyBounds *bounds, Oid time_type,
-						 KeySpans *spans);
+extern bool bf_key_spans(KeyBounds *bounds, Oid time_type, KeySpans *spans);
 
 /* Joins spans across the narrow gaps, so that at most so many remain. */
 extern KeySpans bf_join_spans(const KeySpans *spans, int most);

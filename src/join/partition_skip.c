@@ -11,6 +11,7 @@
 #include "access/nbtree.h"
 #include "access/table.h"
 #include "access/xact.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "partitioning/partbounds.h"
 #include "partitioning/partdesc.h"
@@ -24,6 +25,9 @@
 
 #include "join/join_plan.h"
 #include "join/partition_skip.h"
+
+/* Each takes a search of the partitions' bounds. */
+#define MAX_SPANS 4096
 
 /* A span's two ends, and the step that combines them. */
 #define MAX_STEPS 3
@@ -131,6 +135,7 @@ find_partitions(PartitionKey key, PartitionDesc partitions,
 	for (int i = 0;
 		 i < spans->count && bms_num_members(found) < partitions->nparts; i++)
 	{
+		CHECK_FOR_INTERRUPTS();
 		low->constvalue = spans->lows[i];
 		high->constvalue = spans->highs[i];
 		found = bms_join(found, get_matching_partitions(&context, steps));
@@ -194,8 +199,11 @@ prune_table(Oid parent, Oid time_type, List *equality, KeyBounds *bounds,
 	if (partitions->nparts > 0 && bf_key_spans(bounds, time_type, &spans) &&
 		bf_find_span_operators(equality, time_type, &operators))
 	{
-		Bitmapset *found = find_partitions(key, partitions, &operators, &spans);
+		Bitmapset *found;
 
+		if (spans.count > MAX_SPANS)
+			spans = bf_join_spans(&spans, MAX_SPANS);
+		found = find_partitions(key, partitions, &operators, &spans);
 		for (int i = 0; i < partitions->nparts; i++)
 		{
 			if (!bms_is_member(i, found) &&

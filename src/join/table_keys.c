@@ -205,7 +205,8 @@ static void
 read_pages(TableReader *reader, Relation relation, Snapshot snapshot)
 {
 	TableScanDesc scan;
-	PageSupplier *pages = bf_sequential_pages(relation, snapshot, &scan, NULL);
+	PageSet all = {NULL};
+	PageSupplier *pages = bf_sequential_pages(relation, snapshot, &scan, &all);
 	HeapPage page;
 
 	while (reader->is_complete &&

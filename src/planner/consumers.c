@@ -188,7 +188,9 @@ choose_skips(Survey *survey, const Consumer *consumer, int source_id,
 					  ? bf_select_keys(consumer->skips, consumer->mask)
 					  : NIL;
 	double work =
-		(site->nrows * BF_ROW_COST + rows_returned(site) * consumer->row_cost) *
+		(site->table_pages * (double) BF_SERVER_PAGE_COST *
+			 IsA(*site->link, SeqScan) +
+		 site->nrows * BF_ROW_COST + rows_returned(site) * consumer->row_cost) *
 		site->placement.share_read / site->placement.nprocesses;
 
 	for (int i = 0; i < list_length(skips); i++, set_mask &= set_mask - 1)

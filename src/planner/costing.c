@@ -15,6 +15,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_am.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
@@ -25,6 +26,7 @@
 
 #include "compat.h"
 #include "join/join_coder.h"
+#include "join/key_bounds.h"
 #include "planner/costing.h"
 #include "planner/failures.h"
 #include "planner/keys.h"
@@ -155,6 +157,25 @@ find_hash_clauses(const JoinOrder *order, JoinType type, JoinKeys *keys)
 	return clauses;
 }
 
+/* Could the scan skip by the loop's index, if the keys were few after all? */
+static bool
+can_fall_back_on(const IndexOptInfo *index, const JoinKeys *keys)
+{
+	ListCell *cell;
+
+	if (!enable_bitmapscan || index->relam != BTREE_AM_OID ||
+		index->indpred != NIL)
+		return false;
+	foreach(cell, keys->consumer)
+	{
+		if (lfirst_node(Var, cell)->varattno == index->indexkeys[0] &&
+			OidIsValid(bf_family_of_bounds(
+				list_nth(keys->equalities, foreach_current_index(cell)))))
+			return true;
+	}
+	return false;
+}
+
 static double
 cost_of_lookups(const JoinPath *loop, const IndexPath *index, double nmatches)
 {
@@ -251,7 +272,7 @@ make_rival(const JoinOrder *order, Path *path, bool is_partial)
 		order->outer->rows * MIN_BYTES_PER_KEY > work_mem * 1024.0)
 		return NULL;
 	clauses = find_hash_clauses(order, loop->jointype, &keys);
-	if (clauses == NIL || keys.consumer == NIL)
+	if (!can_fall_back_on(index->indexinfo, &keys))
 		return NULL;
 
 	nmatches = nlookups * index->indexselectivity * order->table->tuples;

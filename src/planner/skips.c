@@ -23,7 +23,7 @@
 #define MIN_PAGES_FOR_INDEX 128
 
 /* Keeping bounds in each of their forms may add this share to the work. */
-#define AFFORDABLE_SHARE 0.015
+#define AFFORDABLE_SHARE 0.02
 
 /* Enough for a list of the days of a month, in any case. */
 #define MIN_BUDGET 4000

@@ -29,6 +29,17 @@ bf_has_page(const PageSet *set, BlockNumber block)
 	return block >= set->nblocks || ((set->bits[block / 8] >> (block % 8)) & 1);
 }
 
+/* The first block from this one on that is in the set. */
+static inline BlockNumber
+bf_next_page(const PageSet *set, BlockNumber block)
+{
+	while (!bf_has_page(set, block))
+		block += block % 8 == 0 && set->bits[block / 8] == 0
+					 ? Min(8, set->nblocks - block)
+					 : 1;
+	return block;
+}
+
 static inline void
 bf_add_page(PageSet *set, BlockNumber block)
 {

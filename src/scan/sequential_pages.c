@@ -37,7 +37,8 @@ typedef struct SequentialPages
 
 	/* The current page.  InvalidBlockNumber at either end of the table. */
 	BlockNumber block;
-	Buffer next_guess; /* at the buffer of the block that follows it */
+	BlockNumber next_block; /* the next that is wanted */
+	Buffer next_guess;		/* at its buffer */
 	BufferGuesser guesser;
 	ColdStream cold;
 } SequentialPages;
@@ -62,25 +63,55 @@ block_at_position(const SequentialPages *pages, BlockNumber position)
 										  : block;
 }
 
-static inline BlockNumber
-claim_any_block(SequentialPages *pages)
+static BlockNumber
+claim_parallel_block(SequentialPages *pages, ParallelBlockTableScanDesc shared)
 {
-	ParallelBlockTableScanDesc shared =
-		(ParallelBlockTableScanDesc) pages->scan->rs_parallel;
+	if (pages->nclaimed++ == 0)
+		table_block_parallelscan_startblock_init(pages->table,
+												 pages->extent.worker, shared);
+	for (;; pages->wanted->nskipped++)
+	{
+		BlockNumber block = table_block_parallelscan_nextpage(
+			pages->table, pages->extent.worker, shared);
+
+		/* Every set has InvalidBlockNumber. */
+		if (bf_has_page(pages->wanted, block))
+			return block;
+	}
+}
+
+/* Takes a serial scan to the next block that is wanted, or to its end. */
+static void
+pass_unwanted_blocks(SequentialPages *pages)
+{
+	BlockNumber nblocks = pages->extent.nblocks;
+	BlockNumber npassed;
+
+	/* It takes a second round if the scan wraps around. */
+	do
+	{
+		BlockNumber block = block_at_position(pages, pages->nclaimed);
+
+		npassed = Min(Min(bf_next_page(pages->wanted, block), nblocks) - block,
+					  nblocks - pages->nclaimed);
+		pages->nclaimed += npassed;
+		pages->wanted->nskipped += npassed;
+	} while (npassed > 0);
+}
+
+static BlockNumber
+claim_block(void *supplier)
+{
+	SequentialPages *pages = supplier;
 	BlockNumber block;
 
-	if (shared != NULL)
-	{
-		if (pages->nclaimed++ == 0)
-			table_block_parallelscan_startblock_init(
-				pages->table, pages->extent.worker, shared);
-		return table_block_parallelscan_nextpage(pages->table,
-												 pages->extent.worker, shared);
-	}
+	if (pages->scan->rs_parallel != NULL)
+		return claim_parallel_block(
+			pages, (ParallelBlockTableScanDesc) pages->scan->rs_parallel);
+	if (pages->wanted->bits != NULL)
+		pass_unwanted_blocks(pages);
 
-	/*
-	 * At the end this reports the start, so the next scan has the same
-	 * order.
+	/* At the end this reports the start, so the next scan has the same order.
 	 */
 	block = block_at_position(pages, pages->nclaimed);
 	if (pages->scan->rs_flags & SO_ALLOW_SYNC)
@@ -88,19 +119,6 @@ claim_any_block(SequentialPages *pages)
 	if (pages->nclaimed == pages->extent.nblocks)
 		return InvalidBlockNumber;
 	pages->nclaimed++;
-	return block;
-}
-
-static BlockNumber
-claim_block(void *supplier)
-{
-	SequentialPages *pages = supplier;
-	BlockNumber block = claim_any_block(pages);
-
-	/* Every set has InvalidBlockNumber, which ends the loop. */
-	for (; pages->wanted != NULL && !bf_has_page(pages->wanted, block);
-		 block = claim_any_block(pages))
-		pages->wanted->nskipped++;
 	return block;
 }
 
@@ -126,7 +144,7 @@ step_forward(SequentialPages *pages, Buffer *buffer)
 		!bf_heap_takes_buffers())
 		return block;
 
-	guess = block == pages->block + 1 && !BufferIsInvalid(pages->next_guess)
+	guess = block == pages->next_block && !BufferIsInvalid(pages->next_guess)
 				? pages->next_guess
 				: bf_guess_buffer(&pages->guesser, pages->table, block,
 								  InvalidBuffer);
@@ -179,11 +197,13 @@ sequential_turn(PageSupplier *supplier, ScanDirection direction, HeapPage *page)
 	bf_heap_take_page(pages->scan, page);
 	page->needs_recheck = false;
 
+	pages->next_block = bf_next_page(pages->wanted, pages->block + 1);
+
 	/* Unless a stream reads ahead, one page that was not cached means more. */
 	pages->next_guess = BufferIsInvalid(buffer)
 							? InvalidBuffer
 							: bf_guess_buffer(&pages->guesser, pages->table,
-											  pages->block + 1, buffer);
+											  pages->next_block, buffer);
 	page->next_buffer = pages->next_guess;
 	return true;
 }

@@ -13,8 +13,7 @@
 /*
  * The table is a heap.  Nothing is read until the first page is.  *scan is kept
  * pointing to the server's scan, while there is one.  Going forward, it passes
- * by the pages that are not wanted.  That set may be NULL, or change at any
- * turn.
+ * by the pages that are not wanted.  That set may change at any turn.
  */
 extern PageSupplier *bf_sequential_pages(Relation table, Snapshot snapshot,
 										 TableScanDesc *scan, PageSet *wanted);
