@@ -48,7 +48,8 @@
 /* Reading the pages that were found may cost this share of reading all. */
 #define MAX_READING_SHARE 0.5
 
-/* A cached page that does not follow the last costs as much as so many that do.
+/*
+ * A cached page that does not follow the last costs as much as so many that do.
  */
 #define CACHED_RUN_COST 1.5
 
@@ -92,9 +93,10 @@ bf_searchable_column(Relation index, AttrNumber column,
 	Oid method = index->rd_rel->relam;
 	int ncolumns = method == BRIN_AM_OID
 					   ? IndexRelationGetNumberOfKeyAttributes(index)
-				   : method == BTREE_AM_OID ? 1
-											: 0;
+					   : 1;
 
+	if (method != BRIN_AM_OID && method != BTREE_AM_OID)
+		return InvalidAttrNumber;
 	for (int i = 0; i < ncolumns; i++)
 	{
 		if (index->rd_index->indkey.values[i] == column &&

@@ -10,7 +10,8 @@
 #include "join/key_spans.h"
 #include "scan/page_set.h"
 
-/* The index's column, from 1, that can be searched for this one's spans; or 0.
+/*
+ * The index's column, from 1, that can be searched for this one's spans; or 0.
  */
 extern AttrNumber bf_searchable_column(Relation index, AttrNumber column,
 									   const SpanOperators *operators);

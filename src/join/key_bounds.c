@@ -137,12 +137,12 @@ static int64
 size_of_value(const KeyBounds *bounds, Datum value)
 {
 	/* The array may be half empty, and a copy has a header. */
-	return (
-		int64) (2 * sizeof(Datum) +
-				(bounds->is_by_value
-					 ? 0
-					 : 2 * sizeof(Datum) +
-						   datumGetSize(value, false, bounds->type_length)));
+	size_t size = 2 * sizeof(Datum);
+
+	if (!bounds->is_by_value)
+		size +=
+			2 * sizeof(Datum) + datumGetSize(value, false, bounds->type_length);
+	return (int64) size;
 }
 
 void

@@ -111,7 +111,8 @@ claim_block(void *supplier)
 	if (pages->wanted->bits != NULL)
 		pass_unwanted_blocks(pages);
 
-	/* At the end this reports the start, so the next scan has the same order.
+	/*
+	 * At the end this reports the start, so the next scan has the same order.
 	 */
 	block = block_at_position(pages, pages->nclaimed);
 	if (pages->scan->rs_flags & SO_ALLOW_SYNC)
