@@ -101,9 +101,13 @@ key_scan_would_pay(LookupKeeper *keeper, double price)
 					   : AFFORDABLE_SHARE;
 
 	if (progress > 0 && keeper->driver_work < 0)
-		keeper->driver_work = (double) RelationGetNumberOfBlocks(scan->rs_rd) *
-							  BF_SERVER_PAGE_COST /
-							  list_nth_int(keeper->options, LOOKUP_NPROCESSES);
+	{
+		double npages = RelationGetNumberOfBlocks(scan->rs_rd);
+
+		keeper->driver_work =
+			npages * (BF_SERVER_PAGE_COST + bf_uncached_page_cost(npages)) /
+			list_nth_int(keeper->options, LOOKUP_NPROCESSES);
+	}
 
 	/* If nothing tells how far the query is, take it to be halfway. */
 	if (progress == 0)
