@@ -126,7 +126,7 @@ is((run("SHOW $setting", connstr => $node->connstr('postgres') . " options='-c $
 
 $node->append_conf('postgresql.conf', 'shared_preload_libraries = bloomfilter');
 $node->restart;
-is(run("SELECT * FROM bloom_join_stats") =~ s/\|\d{4}-.*//r, '0|0|0|0|0|0|server', 'a server starts from zero');
+is(run("SELECT * FROM bloom_join_stats") =~ s/\|\d{4}-.*//r, '0|0|0|0|0|0|0|server', 'a server starts from zero');
 
 my $once = check_counting('server', '');
 
