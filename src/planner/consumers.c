@@ -33,8 +33,7 @@ choose_keys(Consumer *consumer)
 
 	/* The page path reads the table's columns, and not the scan's output. */
 	consumer->keys = consumer->site->reads_pages
-						 ? bf_keys_below(consumer->route->keys, &scan->plan,
-										 (int) scan->scanrelid)
+						 ? bf_keys_in_table(consumer->route->keys, scan)
 						 : (List *) bf_as_outer((Node *) consumer->route->keys);
 	foreach(cell, consumer->keys)
 	{

@@ -12,7 +12,6 @@
 #include "utils/lsyscache.h"
 
 #include "join/join_plan.h"
-#include "join/table_keys.h"
 #include "planner/key_scans.h"
 #include "planner/shard_scan.h"
 #include "planner/shards.h"
@@ -171,7 +170,7 @@ static const char *
 choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 			 List *origins, List *shards)
 {
-	const char *obstacle = "the other side's keys cannot be read from a table";
+	bool has_origin = false;
 	bool has_send = false;
 	ListCell *origin;
 	ListCell *cell;
@@ -188,15 +187,18 @@ choose_sends(Survey *survey, JoinSite *site, int side, const JoinKeys *keys,
 							  ((Origin *) lfirst(origin))->mask));
 		foreach(cell, list_delete_int(masks, 0))
 		{
-			obstacle =
-				lack_statistics(survey, shards)
-					? "a foreign table that was never analyzed counts as small"
-					: "sending the filter would cost more than it saves";
+			has_origin = true;
 			has_send |= choose_send(survey, site, side, keys, lfirst(origin),
 									lfirst_int(cell), shards);
 		}
 	}
-	return has_send ? NULL : obstacle;
+	if (has_send)
+		return NULL;
+	if (!has_origin)
+		return "the other side's keys cannot be read from a table";
+	return lack_statistics(survey, shards)
+			   ? "a foreign table that was never analyzed counts as small"
+			   : "sending the filter would cost more than it saves";
 }
 
 void
