@@ -128,12 +128,15 @@ def main() -> None:
     place = sys.argv[1]
     try:
         bloom = read_filter(Path(place))
-        for number, line in enumerate(sys.stdin.buffer, 1):
+        # Any line end will do.  A bad byte is reported with its line, below.
+        lines = open(sys.stdin.fileno(), encoding="utf-8-sig",
+                     errors="surrogateescape")
+        for number, line in enumerate(lines, 1):
             place = f"line {number}"
-            key = line.decode("utf-8-sig" if number == 1 else "utf-8")
-            key = key.removesuffix("\n").removesuffix("\r")
+            key = line.removesuffix("\n")
+            encoded = key.encode()
             if key in bloom:
-                sys.stdout.buffer.write(key.encode() + b"\n")
+                sys.stdout.buffer.write(encoded + b"\n")
     except BrokenPipeError:
         sys.exit(1)
     except (OSError, ValueError) as error:

@@ -4,6 +4,7 @@
 \i :top/test/join/setup.sql
 
 CREATE TABLE filters (name text, f bloomfilter);
+ALTER TABLE filters ALTER f SET STORAGE extended;
 INSERT INTO filters
 SELECT 'self-sized', bloom_agg(k, 0.1) FROM dim UNION ALL
 SELECT 'fixed', bloom_agg(k, 30, 0.1) FROM dim UNION ALL

@@ -1,5 +1,9 @@
 \echo Use "ALTER EXTENSION bloomfilter UPDATE TO '1.1.0'" to load this file. \quit
 
+/*
+ * Joins
+ */
+
 CREATE FUNCTION bloom_enable_joins()
 	RETURNS void LANGUAGE c VOLATILE PARALLEL UNSAFE
 	AS 'MODULE_PATHNAME', 'bloomfilter_enable_joins';
@@ -28,3 +32,150 @@ CREATE VIEW bloom_join_stats AS SELECT * FROM bloom_join_stats();
 COMMENT ON VIEW bloom_join_stats
 	IS 'what automatic join filters have done, in the server or in this connection';
 GRANT SELECT ON bloom_join_stats TO PUBLIC;
+
+/*
+ * Storage
+ *
+ * A compressed filter cannot be probed in slices, and is slow to store.
+ */
+
+ALTER TYPE bloomfilter SET (STORAGE = external);
+
+/*
+ * Untyped parts of a key; src/type/untyped.c explains.
+ */
+
+CREATE TYPE bloom_untyped;
+
+CREATE FUNCTION bloom_untyped_in(cstring)
+	RETURNS bloom_untyped LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_untyped_in';
+COMMENT ON FUNCTION bloom_untyped_in(cstring) IS 'I/O';
+
+CREATE FUNCTION bloom_untyped_out(bloom_untyped)
+	RETURNS cstring LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE
+	AS 'textout';
+COMMENT ON FUNCTION bloom_untyped_out(bloom_untyped) IS 'I/O';
+
+CREATE FUNCTION bloom_untyped_recv(internal)
+	RETURNS bloom_untyped LANGUAGE internal STABLE STRICT PARALLEL SAFE
+	AS 'textrecv';
+COMMENT ON FUNCTION bloom_untyped_recv(internal) IS 'I/O';
+
+CREATE FUNCTION bloom_untyped_send(bloom_untyped)
+	RETURNS bytea LANGUAGE internal STABLE STRICT PARALLEL SAFE
+	AS 'textsend';
+COMMENT ON FUNCTION bloom_untyped_send(bloom_untyped) IS 'I/O';
+
+CREATE TYPE bloom_untyped (
+	INPUT = bloom_untyped_in,
+	OUTPUT = bloom_untyped_out,
+	RECEIVE = bloom_untyped_recv,
+	SEND = bloom_untyped_send,
+	LIKE = pg_catalog.text,
+	CATEGORY = 'S',
+	COLLATABLE = true
+);
+COMMENT ON TYPE bloom_untyped IS 'text that bloom_key was given without a type';
+
+CREATE FUNCTION bloom_key_support(internal)
+	RETURNS internal LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_key_support';
+COMMENT ON FUNCTION bloom_key_support(internal)
+	IS 'planner support for keys with untyped parts';
+
+DO $$
+DECLARE
+	parts pg_catalog.text;
+BEGIN
+	FOREACH parts IN ARRAY ARRAY[
+		'VARIADIC bloom_untyped[]',
+		'"any", bloom_untyped',
+		'bloom_untyped, "any"',
+		'"any", "any", bloom_untyped',
+		'"any", bloom_untyped, "any"',
+		'bloom_untyped, "any", "any"',
+		'"any", bloom_untyped, bloom_untyped',
+		'bloom_untyped, "any", bloom_untyped',
+		'bloom_untyped, bloom_untyped, "any"']
+	LOOP
+		EXECUTE pg_catalog.format($create$
+			CREATE FUNCTION bloom_key(%1$s)
+				RETURNS bloomkey LANGUAGE c IMMUTABLE PARALLEL SAFE
+				SUPPORT bloom_key_support
+				AS 'MODULE_PATHNAME', 'bloomfilter_key';
+			COMMENT ON FUNCTION bloom_key(%1$s)
+				IS 'the same key, with the untyped parts as text'
+			$create$, parts);
+	END LOOP;
+END
+$$;
+
+/*
+ * The index
+ */
+
+CREATE FUNCTION bloomfilter_handler(internal)
+	RETURNS index_am_handler LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_index_handler';
+COMMENT ON FUNCTION bloomfilter_handler(internal)
+	IS 'index access method handler';
+
+CREATE ACCESS METHOD bloomfilter TYPE INDEX HANDLER bloomfilter_handler;
+COMMENT ON ACCESS METHOD bloomfilter IS 'Bloom filter that follows its table';
+
+-- One class takes every type, so that one that is no key gets the usual error.
+CREATE OPERATOR CLASS bloom_key_ops
+	DEFAULT FOR TYPE anyelement USING bloomfilter AS
+	OPERATOR 1 = (smallint, smallint),
+	OPERATOR 1 = (smallint, integer),
+	OPERATOR 1 = (smallint, bigint),
+	OPERATOR 1 = (integer, smallint),
+	OPERATOR 1 = (integer, integer),
+	OPERATOR 1 = (integer, bigint),
+	OPERATOR 1 = (bigint, smallint),
+	OPERATOR 1 = (bigint, integer),
+	OPERATOR 1 = (bigint, bigint),
+	OPERATOR 1 = (numeric, numeric),
+	OPERATOR 1 = (real, real),
+	OPERATOR 1 = (real, float8),
+	OPERATOR 1 = (float8, real),
+	OPERATOR 1 = (float8, float8),
+	OPERATOR 1 = (text, text),
+	OPERATOR 1 = (text, name),
+	OPERATOR 1 = (name, text),
+	OPERATOR 1 = (name, name),
+	OPERATOR 1 = (bpchar, bpchar),
+	OPERATOR 1 = (date, date),
+	OPERATOR 1 = (date, timestamp),
+	OPERATOR 1 = (timestamp, date),
+	OPERATOR 1 = (timestamp, timestamp),
+	OPERATOR 1 = (timestamptz, timestamptz),
+	OPERATOR 1 = (time, time),
+	OPERATOR 1 = (interval, interval),
+	OPERATOR 1 = (uuid, uuid),
+	OPERATOR 1 = (bytea, bytea),
+	OPERATOR 1 = (boolean, boolean),
+	OPERATOR 1 = (inet, inet),
+	OPERATOR 1 = (macaddr, macaddr),
+	OPERATOR 1 = (oid, oid),
+	OPERATOR 1 = (jsonb, jsonb),
+	OPERATOR 1 = (anyarray, anyarray),
+	OPERATOR 1 = (record, record),
+	OPERATOR 1 = (bloomkey, bloomkey);
+COMMENT ON OPERATOR FAMILY bloom_key_ops USING bloomfilter
+	IS 'equality of keys';
+COMMENT ON OPERATOR CLASS bloom_key_ops USING bloomfilter IS 'equality of keys';
+
+-- Both are restricted, as a worker could not read a temporary table's index.
+CREATE FUNCTION bloom_index_contains(index regclass, key anycompatible)
+	RETURNS boolean LANGUAGE c STABLE STRICT PARALLEL RESTRICTED COST 4
+	AS 'MODULE_PATHNAME', 'bloomfilter_index_contains';
+COMMENT ON FUNCTION bloom_index_contains(regclass, anycompatible)
+	IS 'false if no row of the index has the key; true if one probably does';
+
+CREATE FUNCTION bloom_index_filter(index regclass)
+	RETURNS bloomfilter LANGUAGE c STABLE STRICT PARALLEL RESTRICTED COST 10000
+	AS 'MODULE_PATHNAME', 'bloomfilter_index_filter';
+COMMENT ON FUNCTION bloom_index_filter(regclass)
+	IS 'filter of the keys in the index';

@@ -13,7 +13,8 @@ SELECT p.*, p.oid::regprocedure::text AS name FROM pg_proc p JOIN members ON (cl
 SELECT name AS lacks_a_comment FROM members
 WHERE obj_description(objid, classid::regclass::name) IS NULL AND name NOT LIKE 'type %[]';
 
--- Only the estimator, the switch and the join statistics depend on any state.
+-- Few depend on any state: the estimator, the switch, the join statistics, the
+-- index's functions, and those that convert text for a client.
 -- Nothing is written in SQL, where names would depend on the search path.
 SELECT name AS exception, provolatile, proparallel, proleakproof, prosecdef
 FROM functions
@@ -27,7 +28,7 @@ SELECT proname || '(' || pg_get_function_arguments(oid) || ')' AS function, pror
        prosupport
 FROM functions WHERE proargnames IS NOT NULL OR pronargs = 0 ORDER BY name COLLATE "C";
 
--- The rest are strict, but for those that start or finish an aggregate.
+-- The rest are strict, but for those that start or finish an aggregate, or make a key.
 SELECT name AS takes_null FROM functions
 WHERE proargnames IS NULL AND pronargs > 0 AND NOT proisstrict ORDER BY name COLLATE "C";
 \pset format aligned

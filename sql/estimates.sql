@@ -51,6 +51,17 @@ FROM (VALUES ('parted_low'), ('parted'),
              ('(SELECT id, kind AS other FROM facts UNION ALL SELECT id, other FROM parted_high)')) v(source),
      format('%s t JOIN picked p ON p.id < t.id', source) joined;
 
+-- Only a test that stands alone does.  Any other keeps its own estimate.
+SELECT form, round(pg_temp.estimate(joined || ' WHERE ' || test) / pg_temp.estimate(joined)::numeric, 1) AS share
+FROM (VALUES ('NOT t.id <@ %s'), ('t.id <@ %s IS NOT TRUE'), ('NOT (t.id <@ %s OR kind = 1)'),
+             ('t.id <@ %s AND NOT t.id <@ %1$s'), ('NOT bloom_contains(%s, t.id)'),
+             ('NOT t.id <@ ANY (ARRAY%s)'), ('NOT %s @> ANY (array_fill(t.id, ARRAY[2]))')) v(form),
+     format(form, '(SELECT bloom_agg(id) FROM picked)') test, format('facts t JOIN picked p ON p.id < t.id') joined;
+
+-- A sample in which all pass does not show that none fails.
+SELECT pg_temp.estimate('facts WHERE NOT id <@ bloom_add_all(bloom_empty(), ' || quote_literal(array_agg(id)) || '::int[])') AS rows
+FROM facts;
+
 -- Few of a table's filters hold a given key.
 CREATE TEMP TABLE filters AS SELECT bloom_add(bloom_empty(), id) AS f FROM picked;
 ANALYZE filters;

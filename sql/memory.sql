@@ -75,9 +75,18 @@ SET enable_sort = off;
 SELECT bool_and(found) AS found, max(peak) < 1024 + 8 * 64 AS in_work_mem
 FROM (SELECT bloom_agg(i) @> min(i) AS found, :peak AS peak FROM :keys GROUP BY i % 8) g;
 
+-- So do fixed filters: each kind of these would take 5 MB, and its hashes 20 MB.
+SET hash_mem_multiplier = 1;
+SET temp_file_limit = '13MB';
+\set fixed 'md5(bloom_agg(i, 1e5, 0.01)::bytea) AS plain, md5(counting_bloom_agg(i % 900000, 5e4, 0.1)::bytea) AS counting'
+\set many '(SELECT generate_series(1, 2500000) AS i) s GROUP BY i % 40'
+CREATE TEMP TABLE spilled AS SELECT :fixed, max(pg_temp.growth()) FILTER (WHERE i % 500001 = 0) AS peak FROM :many;
+SET work_mem = '64MB';
+SELECT count(*) AS same_bytes, max(peak) < 8 * 1024 AS bounded FROM spilled NATURAL JOIN (SELECT :fixed FROM :many) in_memory;
+RESET temp_file_limit;
+
 -- 100,000 groups of ten keys, whose fixed filters together take 120 MB.
 SET work_mem = '4MB';
-SET hash_mem_multiplier = 1;
 SELECT count(*) AS groups, bool_and(found) AS found, max(peak) < 2 * 4096 AS bounded
 FROM (SELECT bloom_agg(i) @> max(i) AND bloom_agg(i, 1000, 0.01) @> max(i) AS found,
              greatest(:peak, CASE WHEN min(i) % 5000 = 0 THEN pg_temp.growth() END) AS peak
@@ -91,7 +100,7 @@ FROM generate_series(1, 200) i;
 
 -- Calls in a loop, on stored filters too, leave nothing behind.
 CREATE TEMP TABLE stored (sparse bloomfilter, sliced bloomfilter);
-ALTER TABLE stored ALTER sliced SET STORAGE external;
+ALTER TABLE stored ALTER sparse SET STORAGE extended;
 INSERT INTO stored SELECT f, f FROM generate_series(1, 20) i, bloom_add(bloom_empty(3e4, 0.01), i) f;
 SET work_mem = '64kB';
 :baseline

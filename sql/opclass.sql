@@ -68,7 +68,9 @@ INSERT INTO parted TABLE t;
 SELECT count(DISTINCT tableoid) AS partitions, count(DISTINCT (id, tableoid)) AS placements FROM parted;
 
 -- Storage does not affect equality or the hash.
-CREATE TEMP TABLE toasted AS SELECT bloom_add(bloom_empty(1e5, 0.01), 1) AS f;
+CREATE TEMP TABLE toasted (f bloomfilter);
+ALTER TABLE toasted ALTER f SET STORAGE extended;
+INSERT INTO toasted VALUES (bloom_add(bloom_empty(1e5, 0.01), 1));
 SELECT pg_column_size(f) < bloom_size(1e5, 0.01) / 10 AS compressed,
        f = fresh AS equal, bloomfilter_hash(f) = bloomfilter_hash(fresh) AS same_hash
 FROM toasted, bloom_add(bloom_empty(1e5, 0.01), 1) fresh;

@@ -72,4 +72,23 @@ SET parallel_leader_participation = off;
 SET work_mem = '128kB';
 TABLE compared;
 
+-- Large states reach the leader in files, which go with the query, even if it stops early.
+CREATE FUNCTION pg_temp.handed_off() RETURNS bool LANGUAGE sql STABLE PARALLEL RESTRICTED
+RETURN EXISTS (SELECT FROM pg_ls_dir('base/pgsql_tmp', true, false) d WHERE d = 'pgsql_tmp' || pg_backend_pid() || '.bloomfilter');
+RESET parallel_tuple_cost;
+SELECT f @> 1 AS found, pg_temp.handed_off() FROM (SELECT bloom_agg(k, 1e6, 0.01) AS f FROM events) large;
+SELECT f @> 1 AS found, pg_temp.handed_off() FROM (SELECT bloom_agg(k) AS f FROM events) self_sized;
+SELECT f @> 1 AS found, pg_temp.handed_off() FROM (SELECT bloom_agg(k, 3e4, 0.01) AS f FROM events) small;
+SET work_mem = '64kB';
+SELECT bloom_agg(k, 1e6, 0.01) IS NOT NULL AS made, pg_temp.handed_off() FROM events GROUP BY g ORDER BY g LIMIT 1;
+SELECT pg_temp.handed_off();
+DO $$
+BEGIN
+  CREATE TEMP TABLE failed AS SELECT 1 / (bloom_agg(k, 1e6, 0.01) IS NULL)::int FROM events;
+EXCEPTION WHEN division_by_zero THEN
+  RAISE NOTICE 'files after an error: %', pg_temp.handed_off();
+END $$;
+SET parallel_leader_participation = on;
+TABLE compared;
+
 DROP TABLE events, filters;

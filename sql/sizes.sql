@@ -28,6 +28,13 @@ FROM unnest('{1,1000,100000}'::int[]) capacity;
 -- A classic filter has a whole number of 512-bit blocks.
 SELECT bits, (bloom_info(bloom_classic(bits, 3))).bits AS rounded FROM unnest('{1,512,513,9600}'::int[]) bits;
 
--- A sparse part of a roll-up compresses on disk.
-CREATE TEMP TABLE part AS SELECT bloom_agg(i, 1e6, 0.01) AS f FROM generate_series(1, 10000) i;
-SELECT pg_column_size(f) < bloom_size(1e6, 0.01) / 4 AS compressed FROM part;
+-- A sparse filter compresses on disk, but only in a column that asks for that.
+CREATE TEMP TABLE part (f bloomfilter, packed bloomfilter);
+ALTER TABLE part ALTER packed SET STORAGE extended;
+INSERT INTO part SELECT f, f FROM (SELECT bloom_agg(i, 1e6, 0.01) AS f FROM generate_series(1, 10000) i) s;
+SELECT pg_column_compression(f) AS by_default, pg_column_size(packed) < bloom_size(1e6, 0.01) / 4 AS shrank FROM part;
+
+-- The changelog's step turns it off again.
+ALTER TABLE part ALTER packed SET STORAGE external;
+UPDATE part SET packed = packed::bytea;
+SELECT pg_column_compression(packed) AS afterwards, packed = f AS same FROM part;

@@ -29,9 +29,9 @@ SELECT :whole > 1400 AS whole_is_large,
 SELECT pg_temp.buffers('SELECT count(*) FROM generate_series(1, 50000) i WHERE i <@ (SELECT f FROM large)')
        < 4 * :whole AS read_once;
 
--- A filter that is full to its capacity does not compress, so it is sliced by default.
+-- By default a filter is not compressed, however empty, and so is sliced.
 CREATE TABLE shelf AS
-SELECT id, bloom_agg(id * 100000 + i) AS f FROM generate_series(1, 8) id, generate_series(1, 85000) i GROUP BY id;
+SELECT id, bloom_agg(id * 100000 + i, 9e4, 0.01) AS f FROM generate_series(1, 8) id, generate_series(1, 1000) i GROUP BY id;
 SELECT pg_temp.buffers('SELECT bloom_cardinality(f) FROM shelf') AS whole \gset
 SELECT bool_and(pg_column_size(f) > 100000) AS uncompressed,
        pg_temp.buffers('SELECT id FROM shelf WHERE f @> 300001') <= 8 * 10 AS sliced,
@@ -67,7 +67,9 @@ SELECT v.* FROM k, LATERAL (VALUES
 CREATE TEMP TABLE truth AS
 SELECT name, k, f @> k AS found, bloom_count(c, k) AS count
 FROM (TABLE fresh OFFSET 0) s, generate_series(-100, 400, 3) k;
-CREATE TEMP TABLE kept AS TABLE fresh;
+CREATE TEMP TABLE kept (LIKE fresh);
+ALTER TABLE kept ALTER f SET STORAGE extended, ALTER c SET STORAGE extended;
+INSERT INTO kept TABLE fresh;
 ALTER TABLE kept ALTER f SET STORAGE external, ALTER c SET STORAGE external;
 INSERT INTO kept TABLE fresh;
 SELECT name, count(*) FILTER (WHERE pg_column_size(f) < (bloom_info(f)).bytes - 4) AS compressed,
@@ -81,7 +83,7 @@ SELECT bool_and(f @> i AND NOT f @> (i - 1)) AS correlated
 FROM generate_series(1, 50) i, LATERAL (SELECT bloom_agg(i + j, 1e-9) AS f FROM generate_series(0, 0) j) s;
 
 CREATE TEMP TABLE changing (inline bloomfilter, compressed bloomfilter, compressed_outside bloomfilter, outside bloomfilter);
-ALTER TABLE changing ALTER outside SET STORAGE external;
+ALTER TABLE changing ALTER compressed SET STORAGE extended, ALTER compressed_outside SET STORAGE extended;
 DO $$
 DECLARE
   f bloomfilter;
@@ -99,7 +101,6 @@ END $$;
 -- Parallel workers cannot read a temporary table, yet can probe a filter from one.
 CREATE TABLE probes AS SELECT i AS k FROM generate_series(1, 1000) i;
 CREATE TEMP TABLE private (id int, f bloomfilter, c counting_bloomfilter);
-ALTER TABLE private ALTER f SET STORAGE external, ALTER c SET STORAGE external;
 INSERT INTO private SELECT 1, bloom_agg(i, 3e4, 1e-4), counting_bloom_agg(i, 3e4, 1e-4) FROM generate_series(1, 100) i;
 CREATE TEMP VIEW private_view AS SELECT f FROM private;
 SET max_parallel_workers_per_gather = 2;
@@ -122,6 +123,9 @@ SELECT count(*) FROM probes WHERE k <@ coalesce((SELECT f FROM private_view), bl
 WITH w AS MATERIALIZED (TABLE private) SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM w);
 SELECT (SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM private WHERE id = n)) FROM generate_series(1, 2) n;
 SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM private WHERE id = sign(k));
+SELECT count(*) FROM probes WHERE (SELECT f FROM private) @> ANY (ARRAY[k, -k]);
+SELECT count(*) FILTER (WHERE (SELECT c FROM private ORDER BY id LIMIT 1) @> ALL (ARRAY[k, k + 1])) FROM probes;
+SELECT count(*) FROM probes WHERE k <@ ANY (ARRAY(SELECT f FROM private));
 SELECT count(*) FROM probes JOIN private ON k <@ f;
 SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM large);
 

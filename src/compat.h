@@ -58,6 +58,7 @@
 #endif
 
 #if PG_VERSION_NUM >= 170000
+#include "common/file_utils.h"
 #include "storage/read_stream.h"
 #define BF_HAS_READ_STREAMS
 #define BF_HEAP_PREPARES_PINNED_PAGES true
@@ -97,6 +98,9 @@
 	index_beginscan(table, index, snapshot, NULL, nkeys, 0)
 #define bf_begin_bitmap_scan(index, snapshot, nkeys)                           \
 	index_beginscan_bitmap(index, snapshot, NULL, nkeys)
+#define bf_count_index_search(scan)                                            \
+	((scan)->instrument != NULL ? (void) (scan)->instrument->nsearches++       \
+								: (void) 0)
 #define BfBitmapIterator TBMPrivateIterator
 #define bf_begin_bitmap tbm_begin_private_iterate
 #define bf_end_bitmap tbm_end_private_iterate
@@ -106,11 +110,21 @@
 #define bf_begin_index_scan(table, index, snapshot, nkeys)                     \
 	index_beginscan(table, index, snapshot, nkeys, 0)
 #define bf_begin_bitmap_scan index_beginscan_bitmap
+#define bf_count_index_search(scan) ((void) 0)
 #define BfBitmapIterator TBMIterator
 #define bf_begin_bitmap tbm_begin_iterate
 #define bf_end_bitmap tbm_end_iterate
 #define bf_next_bitmap_page(iterator, page)                                    \
 	((void) (page), tbm_iterate(iterator))
+#endif
+
+/* Those of ExecutorRun(), after the query. */
+#if PG_VERSION_NUM >= 180000
+#define BF_RUN_PARAMETERS ScanDirection direction, uint64 count
+#define BF_RUN_ARGUMENTS direction, count
+#else
+#define BF_RUN_PARAMETERS ScanDirection direction, uint64 count, bool once
+#define BF_RUN_ARGUMENTS direction, count, once
 #endif
 
 /* Counts a hit of a shared buffer in pg_stat_io. */

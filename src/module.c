@@ -17,6 +17,7 @@
 #include "planner/costing.h"
 #include "planner/planner.h"
 #include "settings.h"
+#include "type/handoff.h"
 
 BF_MODULE_MAGIC;
 
@@ -101,5 +102,6 @@ _PG_init(void)
 	bf_install_planner_hook();
 	bf_install_costing_hook();
 	bf_install_executor_hook();
+	bf_install_handoff_hooks();
 	bf_install_statistics();
 }

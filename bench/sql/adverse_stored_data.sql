@@ -3,7 +3,6 @@
 CREATE TABLE items AS SELECT n::int AS id, n % 100 AS x FROM numbers(1, 5000);
 CREATE TABLE full_filter (f bloomfilter);
 CREATE TABLE sparse_filter (f bloomfilter);
-ALTER TABLE sparse_filter ALTER f SET STORAGE external;
 INSERT INTO full_filter SELECT bloom_agg(n * 2) FROM numbers(1, :million * 5);
 INSERT INTO sparse_filter
 SELECT bloom_agg(n * 2, :million * 50, 0.01) FROM numbers(1, 5000);

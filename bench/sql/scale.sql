@@ -1,6 +1,13 @@
 -- name: self-sized
 SELECT pg_column_size(bloom_agg(k)) FROM keys;
 
+-- name: fixed
+SELECT pg_column_size(bloom_agg(k, :capacity, 0.01)) FROM keys;
+
+-- name: fixed groups
+SELECT sum(pg_column_size(f))
+FROM (SELECT bloom_agg(k, 1e6, 0.01) AS f FROM keys GROUP BY k % :groups) AS filters;
+
 -- name: groups
 SELECT sum(pg_column_size(f))
 FROM (SELECT bloom_agg(k) AS f FROM keys GROUP BY hashint8extended(k / 10, 0)) AS filters;

@@ -1,8 +1,9 @@
 """Time and peak memory at one size and at ten times it, and the limits.
 
 Each piece of work runs once, in a new session, under the default work_mem:
-100 million keys self-sized, serially and in parallel; a million groups of ten
-keys; and a 500 MiB filter built, probed with ten million absent keys, dumped
+100 million keys self-sized, and 20 million in a fixed filter of 115 MiB,
+serially and in parallel; 500 groups with fixed filters of 1.2 MB; a million
+groups of ten keys; and a 500 MiB filter built, probed with ten million absent keys, dumped
 by pg_dump and restored by psql.  The restored filter must give the same
 answers.  Memory is the private memory of the backend and its workers together.
 
@@ -78,11 +79,22 @@ def huge_filter(bench: Bench, mebibytes: int, probes: int) -> Steps:
 
 
 def growth(bench: Bench) -> Iterator[Row]:
+    def fixed(tenths: int) -> str:
+        return sqlfile.fill(SQL["fixed"],
+                            capacity=bench.scaled(tenths * 10_000_000))
+
     work: Mapping[str, Callable[[int], Steps]] = {
         "100M-keys/serial": lambda tenths: aggregate(
             bench, SQL["self-sized"], tenths * 10_000_000, "serial"),
         "100M-keys/parallel": lambda tenths: aggregate(
             bench, SQL["self-sized"], tenths * 10_000_000, "parallel"),
+        "fixed-115MiB/serial": lambda tenths: aggregate(
+            bench, fixed(tenths), tenths * 2_000_000, "serial"),
+        "fixed-115MiB/parallel": lambda tenths: aggregate(
+            bench, fixed(tenths), tenths * 2_000_000, "parallel"),
+        "500-fixed-groups": lambda tenths: aggregate(
+            bench, sqlfile.fill(SQL["fixed groups"], groups=tenths * 50),
+            tenths * 2_000_000, "serial"),
         "1M-groups": lambda tenths: aggregate(
             bench, SQL["groups"], tenths * 1_000_000, "serial"),
     }

@@ -6,6 +6,13 @@
 
 #include <math.h>
 
+/*
+ * The rate of so many blocks has a standard deviation of 3% at a rate of 0.01,
+ * and of 11% at 1e-9.
+ */
+#define SAMPLED_BLOCKS 512
+#define SAMPLE_MARGIN 1.5
+
 /* A cell is still clear after n keys with a chance of e^(-n marks / cells). */
 static double
 layer_cardinality(const BfLayer *layer, BfOccupancy occupancy)
@@ -47,6 +54,30 @@ bf_estimate(const BfFilter *filter)
 	if (ncells > 0)
 		estimate.fill /= ncells;
 	return estimate;
+}
+
+double
+bf_layer_rate(const BfLayer *layer)
+{
+	return pow(bf_layer_occupancy(layer).block_rate, layer->blocks_per_key);
+}
+
+bool
+bf_rate_exceeds(const BfFilter *filter, double limit)
+{
+	double rate = 0;
+
+	for (int i = 0; i < filter->nlayers; i++)
+	{
+		BfLayer sample = filter->layers[i];
+
+		if (sample.nblocks > SAMPLED_BLOCKS)
+			sample.nblocks = SAMPLED_BLOCKS;
+		rate += (1 - rate) * bf_layer_rate(&sample);
+	}
+	if (rate > limit / SAMPLE_MARGIN && rate < limit * SAMPLE_MARGIN)
+		rate = bf_estimate(filter).rate;
+	return rate > limit;
 }
 
 static double

@@ -16,6 +16,15 @@ typedef struct BfEstimate
 
 extern BfEstimate bf_estimate(const BfFilter *filter);
 
+/* The chance that one layer lets an absent key through. */
+extern double bf_layer_rate(const BfLayer *layer);
+
+/*
+ * Is the rate over a limit?  Unless it is close to that, a sample of the cells
+ * tells, and the time does not depend on their number.
+ */
+extern bool bf_rate_exceeds(const BfFilter *filter, double limit);
+
 /*
  * The keys common to two filters that bf_can_intersect(); infinite if they are
  * too full to tell.  Overwrites the cells of the first.

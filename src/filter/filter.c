@@ -41,18 +41,22 @@ layer_count(const BfLayer *layer, BfKind kind, uint64_t draw)
 }
 
 unsigned
+bf_layer_count(const BfLayer *layer, uint64_t hash)
+{
+	return layer->kind == BF_KIND_COUNTERS
+			   ? layer_count(layer, BF_KIND_COUNTERS, hash)
+			   : layer_count(layer, BF_KIND_BITS, hash);
+}
+
+unsigned
 bf_count(const BfFilter *filter, uint64_t hash)
 {
-	if (filter->kind == BF_KIND_COUNTERS && filter->nlayers > 0)
-		return layer_count(&filter->layers[0], BF_KIND_COUNTERS, hash);
+	unsigned count = 0;
 
 	/* The last layers are the largest, so a hit is most likely there. */
-	for (int i = filter->nlayers - 1; i >= 0; i--)
-	{
-		if (layer_count(&filter->layers[i], BF_KIND_BITS, hash) > 0)
-			return 1;
-	}
-	return 0;
+	for (int i = filter->nlayers - 1; i >= 0 && count == 0; i--)
+		count = bf_layer_count(&filter->layers[i], hash);
+	return count;
 }
 
 int

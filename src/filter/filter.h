@@ -79,6 +79,9 @@ extern uint64_t bf_cell_bytes(const BfFilter *filter);
  */
 extern unsigned bf_count(const BfFilter *filter, uint64_t hash);
 
+/* The same for one layer. */
+extern unsigned bf_layer_count(const BfLayer *layer, uint64_t hash);
+
 /* bf_layer_probe() for all the layers together. */
 extern int bf_probe(const BfFilter *filter, const uint64_t *hashes, int nhashes,
 					uint16_t *hits);

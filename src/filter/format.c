@@ -205,11 +205,10 @@ bf_fits_in_place(const BfFilter *filter, const uint8_t *stored, size_t size)
 }
 
 void
-bf_write(BfFilter *filter, uint8_t *stored)
+bf_write_header(const BfFilter *filter, uint8_t *stored)
 {
 	uint8_t *signature = stored + BF_PREAMBLE_SIZE;
 	uint8_t *descriptor = signature + filter->signature.length;
-	uint8_t *cells = stored + bf_header_size(filter);
 	uint64_t rate_bits;
 
 	memcpy(&rate_bits, &filter->rate, sizeof(double));
@@ -221,11 +220,10 @@ bf_write(BfFilter *filter, uint8_t *stored)
 	bf_store(stored + AT_RATE, 8, rate_bits);
 	bf_store(stored + AT_SIGNATURE_LENGTH, 2, filter->signature.length);
 	memmove(signature, filter->signature.bytes, filter->signature.length);
-	filter->signature.bytes = signature;
 
 	for (int i = 0; i < filter->nlayers; i++, descriptor += BF_DESCRIPTOR_SIZE)
 	{
-		BfLayer *layer = &filter->layers[i];
+		const BfLayer *layer = &filter->layers[i];
 
 		descriptor[AT_KIND] = layer->kind;
 		descriptor[AT_GENERATION] = layer->generation;
@@ -233,6 +231,19 @@ bf_write(BfFilter *filter, uint8_t *stored)
 		descriptor[AT_CELLS_PER_BLOCK] = layer->cells_per_block;
 		bf_store(descriptor + AT_NBLOCKS, 4, layer->nblocks);
 		bf_store(descriptor + AT_NKEYS, 4, layer->nkeys);
+	}
+}
+
+void
+bf_write(BfFilter *filter, uint8_t *stored)
+{
+	uint8_t *cells = stored + bf_header_size(filter);
+
+	bf_write_header(filter, stored);
+	filter->signature.bytes = stored + BF_PREAMBLE_SIZE;
+	for (int i = 0; i < filter->nlayers; i++)
+	{
+		BfLayer *layer = &filter->layers[i];
 
 		if (layer->cells == NULL)
 			memset(cells, 0, bf_layer_size(layer));

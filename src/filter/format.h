@@ -54,6 +54,9 @@ extern BfStatus bf_validate(const uint8_t *external, size_t size,
  */
 extern void bf_write(BfFilter *filter, uint8_t *stored);
 
+/* Writes just the first bf_header_size() bytes, and leaves the view alone. */
+extern void bf_write_header(const BfFilter *filter, uint8_t *stored);
+
 /* Are the filter's cells already where writing it there would put them? */
 extern bool bf_fits_in_place(const BfFilter *filter, const uint8_t *stored,
 							 size_t size);

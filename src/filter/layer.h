@@ -83,10 +83,16 @@ bf_next_draw(uint64_t draw)
 	return (draw ^ (draw >> 32)) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
+BF_INLINE uint32_t
+bf_block_number(uint32_t nblocks, uint64_t draw)
+{
+	return (uint32_t) (((draw >> 32) * nblocks) >> 32);
+}
+
 BF_INLINE size_t
 bf_block_offset(BfKind kind, uint32_t nblocks, uint64_t draw)
 {
-	return (size_t) (((draw >> 32) * nblocks) >> 32) * bf_block_size(kind);
+	return bf_block_number(nblocks, draw) * bf_block_size(kind);
 }
 
 /*

@@ -81,6 +81,9 @@ bf_link_gate(CustomScanState *node, GateKeeper *keeper,
 static void
 count_test(GateState *gate, bool is_skipped)
 {
+	GateKeeper *keeper = gate->keeper;
+	int test_cost;
+
 	InstrCountTuples2(gate, 1);
 	InstrCountFiltered2(gate, is_skipped);
 	bf_count_statistic(STAT_LOOKUPS_CHECKED, 1);
@@ -89,9 +92,11 @@ count_test(GateState *gate, bool is_skipped)
 	gate->nskipped += is_skipped;
 	if (++gate->nsampled < BF_GATE_SAMPLE_RUNS)
 		return;
-	if (gate->nskipped * gate->keeper->miss_cost <
-		BF_GATE_SAMPLE_RUNS * (BF_SINGLE_ROW_COST + gate->key.cost))
-		gate->keeper->pause = BF_GATE_PAUSE_RUNS;
+	test_cost = keeper->set != NULL ? gate->key.cost
+									: bf_gate_indexes_cost(keeper->indexes);
+	if (gate->nskipped * keeper->miss_cost <
+		BF_GATE_SAMPLE_RUNS * (BF_SINGLE_ROW_COST + test_cost))
+		keeper->pause = BF_GATE_PAUSE_RUNS;
 	gate->nsampled = gate->nskipped = 0;
 }
 
@@ -134,6 +139,15 @@ choose_phase(GateState *gate)
 		return bf_key_set_is_current(keeper->set) && rules_out_run(gate)
 				   ? RUN_SKIPPED
 				   : RUN_PASSED;
+	if (keeper->indexes != NULL)
+	{
+		bool may_hold =
+			bf_gate_indexes_may_hold(keeper->indexes, gate->key_context);
+
+		count_test(gate, !may_hold);
+		if (!may_hold)
+			return RUN_SKIPPED;
+	}
 	return keeper->is_watching ? RUN_WATCHED : RUN_PASSED;
 }
 
@@ -201,7 +215,11 @@ gate_explain(CustomScanState *node, List *ancestors, ExplainState *es)
 	ExplainPropertyList(
 		"Bloom Key",
 		list_make1(bf_deparse_key(keys, node->ss.ps.plan, ancestors, es)), es);
-	if (key_scan != NULL)
+	if (key_scan != NULL && gate->keeper->indexes != NULL)
+		ExplainPropertyText(
+			"Bloom Index", bf_describe_gate_indexes(gate->keeper->indexes), es);
+	if (key_scan != NULL &&
+		(gate->keeper->indexes == NULL || gate->keeper->set != NULL))
 		ExplainPropertyList("Bloom Key Scan",
 							list_make1(key_scan->ops->describe(key_scan)), es);
 	if (!es->analyze || counts == NULL)

@@ -7,6 +7,7 @@
 
 #include "nodes/execnodes.h"
 
+#include "join/gate_index.h"
 #include "join/key_source.h"
 
 /* After a sample of runs on which a gate was of no use, so many simply pass. */
@@ -30,9 +31,10 @@ struct GateKeeper
 	bool is_watching; /* set by whoever links the gate */
 	int pause;		  /* runs that are neither to be watched nor tested */
 	int nruns_without_miss;
-	const KeySet *set;	 /* NULL until there is one */
-	double miss_cost;	 /* of a run that finds nothing */
-	KeySource *key_scan; /* for EXPLAIN, if the set comes from one */
+	const KeySet *set;	  /* NULL until there is one */
+	GateIndexes *indexes; /* to go by until then, or NULL */
+	double miss_cost;	  /* of a run that finds nothing */
+	KeySource *key_scan;  /* for EXPLAIN, if the set comes from one */
 };
 
 /* For a keeper, as a run begins.  It zeroes nruns_without_miss at a miss. */

@@ -8,6 +8,7 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
@@ -90,6 +91,35 @@ bf_run_key_scan(KeySource *source)
 		MemoryContextDelete(context);
 	bf_count_statistic(STAT_FILTERS_BUILT, scan->is_ready);
 	bf_count_statistic(STAT_KEY_SCANS, scan->is_ready);
+}
+
+/* Under SERIALIZABLE, an index would need a lock that the query does not take.
+ */
+GateIndexes *
+bf_key_scan_indexes(KeySource *source, List *looked_up)
+{
+	KeyScanState *scan = state_of(source);
+
+	Assert(scan->price > 0);
+	return IsolationIsSerializable()
+			   ? NULL
+			   : bf_open_gate_indexes(plan_of(scan), looked_up,
+									  scan->node.ss.ps.state);
+}
+
+bool
+bf_key_scan_has_quals(KeySource *source)
+{
+	List *tables = list_nth(plan_of(state_of(source)), KEY_SCAN_TABLES);
+	ListCell *cell;
+
+	foreach(cell, tables)
+	{
+		if (list_nth(lfirst(cell), TABLE_QUALS) != NIL ||
+			list_nth(lfirst(cell), TABLE_CHAINS) != NIL)
+			return true;
+	}
+	return false;
 }
 
 static const KeySet *

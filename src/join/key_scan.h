@@ -7,6 +7,7 @@
 
 #include "nodes/extensible.h"
 
+#include "join/gate_index.h"
 #include "join/key_source.h"
 
 /*
@@ -22,5 +23,11 @@ extern double bf_key_scan_price(KeySource *source);
 
 /* Makes its set now, whatever is at stake.  The price must not be 0. */
 extern void bf_run_key_scan(KeySource *source);
+
+/* As bf_open_gate_indexes(), for its tables.  The price must not be 0. */
+extern GateIndexes *bf_key_scan_indexes(KeySource *source, List *looked_up);
+
+/* Would its set leave out the keys of some rows? */
+extern bool bf_key_scan_has_quals(KeySource *source);
 
 #endif /* BF_KEY_SCAN_H */

@@ -10,6 +10,10 @@
  *	 the scan that drives the look-ups says how many those are.
  * - It must be small beside the work that the query has done or is sure to do.
  *	 That bounds the loss if no more misses come after all.
+ *
+ * A bloomfilter index costs nothing to build, so it is used at once.  If the
+ * table has keys or quals that it knows nothing of, we go on watching the
+ * look-ups that it lets through.
  */
 #include "postgres.h"
 
@@ -51,7 +55,9 @@ typedef struct LookupKeeper
 	GateKeeper base;
 	ScanState *driver;
 	List *options;
+	List *looked_up;
 	bool uses_index;
+	bool has_sought_indexes;
 
 	double spent;  /* on finding the first row of each run, or its lack */
 	double wasted; /* the part of that which found nothing */
@@ -117,6 +123,30 @@ key_scan_would_pay(LookupKeeper *keeper, double price)
 }
 
 static void
+start_counting_misses(LookupKeeper *keeper)
+{
+	keeper->wasted = 0;
+	keeper->nmisses = 0;
+	keeper->next_review = bf_is_forced() ? 0 : REVIEW_COST;
+}
+
+/* Returns whether it has found any. */
+static bool
+seek_indexes(LookupKeeper *keeper)
+{
+	GateKeeper *base = &keeper->base;
+
+	keeper->has_sought_indexes = true;
+	base->indexes = bf_key_scan_indexes(base->key_scan, keeper->looked_up);
+	if (base->indexes == NULL)
+		return false;
+	base->is_watching = bf_key_scan_has_quals(base->key_scan) ||
+						!bf_gate_indexes_are_whole(base->indexes);
+	start_counting_misses(keeper);
+	return true;
+}
+
+static void
 review_misses(LookupKeeper *keeper)
 {
 	KeySource *source = keeper->base.key_scan;
@@ -126,6 +156,8 @@ review_misses(LookupKeeper *keeper)
 	keeper->base.miss_cost = keeper->wasted / (double) keeper->nmisses;
 	if (price > 0)
 	{
+		if (!keeper->has_sought_indexes && seek_indexes(keeper))
+			return;
 		if (!bf_is_forced() && !key_scan_would_pay(keeper, price))
 			return;
 		bf_run_key_scan(source);
@@ -172,8 +204,9 @@ bf_lookup_keeper(List *gate_private, KeySource *key_scan, ScanState *driver)
 	keeper->base.key_scan = key_scan;
 	keeper->driver = driver;
 	keeper->options = list_nth(gate_private, GATE_OPTIONS);
+	keeper->looked_up = list_nth(gate_private, GATE_KEYS);
 	keeper->uses_index = list_nth_int(keeper->options, LOOKUP_USES_INDEX);
-	keeper->next_review = bf_is_forced() ? 0 : REVIEW_COST;
+	start_counting_misses(keeper);
 	keeper->driver_work = -1;
 
 	/* A gate never knows that its last run has come. */

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "utils/memutils.h"
 
 #include "filter/hash.h"
@@ -24,6 +25,21 @@ typedef struct AggregateSite
 	Spool *spool;
 } AggregateSite;
 
+/* Extensions that call the functions by hand may run no plan, and get none. */
+static Spool *
+create_spool(PlanState *node)
+{
+	Spool *spool;
+
+	if (node->state == NULL)
+		return NULL;
+	spool = bf_spool_create(node->state, work_mem);
+	spool->is_shared = IsA(node, AggState) &&
+					   DO_AGGSPLIT_SERIALIZE(((AggState *) node)->aggsplit) &&
+					   bf_can_hand_off(node->state);
+	return spool;
+}
+
 static Builder *
 start_group(FunctionCallInfo fcinfo, BuilderParameters parameters)
 {
@@ -37,10 +53,7 @@ start_group(FunctionCallInfo fcinfo, BuilderParameters parameters)
 	{
 		site = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt,
 									  sizeof(AggregateSite));
-		/* Extensions that call the functions by hand may run no plan. */
-		if (((PlanState *) fcinfo->context)->state != NULL)
-			site->spool =
-				bf_spool_create(((PlanState *) fcinfo->context)->state);
+		site->spool = create_spool((PlanState *) fcinfo->context);
 		fcinfo->flinfo->fn_extra = site;
 	}
 	return bf_builder_create(context, parameters, site->spool);
@@ -108,7 +121,6 @@ add_any_row(FunctionCallInfo fcinfo, BfKind kind)
 {
 	Builder *builder = (Builder *) PG_GETARG_POINTER(0);
 	KeyHasher *hasher;
-	uint64 hash;
 
 	if (PG_ARGISNULL(0))
 		builder = first_row(fcinfo, kind);
@@ -118,12 +130,8 @@ add_any_row(FunctionCallInfo fcinfo, BfKind kind)
 		PG_RETURN_POINTER(builder);
 
 	hasher = ((AggregateSite *) fcinfo->flinfo->fn_extra)->hasher;
-	hash = bf_key_hash(hasher, PG_GETARG_DATUM(KEY_ARGNO));
-	if (unlikely(!bf_signature_equal(builder->signature, hasher->signature)))
-		bf_adopt_key_class(&builder->signature, hasher->signature,
-						   GetMemoryChunkContext(builder));
-	builder->integer_length = hasher->integer_length;
-	bf_builder_add(builder, hash);
+	bf_builder_add_key(builder, hasher,
+					   bf_key_hash(hasher, PG_GETARG_DATUM(KEY_ARGNO)));
 	PG_RETURN_POINTER(builder);
 }
 
@@ -212,9 +220,9 @@ finish(FunctionCallInfo fcinfo, BfKind kind, double rate_without_rows)
 	}
 	value = bf_builder_result(builder, &filter);
 	if (builder->parameters.capacity > 0 &&
-		(builder->value != NULL ||
-		 (double) builder->bag.count > builder->parameters.capacity))
-		bf_warn_overfull_once(fcinfo->flinfo, &filter, OVERFULL_BY_KEYS);
+		(bf_builder_has_cells(builder) ||
+		 (double) bf_bag_length(&builder->bag) > builder->parameters.capacity))
+		bf_warn_if_overfull(bf_warning_flag(fcinfo), &filter, OVERFULL_BY_KEYS);
 	PG_RETURN_BYTEA_P(value);
 }
 

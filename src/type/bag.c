@@ -9,17 +9,16 @@
  */
 #include "postgres.h"
 
+#include "libpq/pqformat.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "filter/kernels.h"
 #include "type/bag.h"
 #include "type/tally.h"
 
 #define NGROUPS 256
 #define GROUP_OF(hash) ((hash) >> 56)
-
-/* A bag may always hold this many, so that no run is tiny. */
-#define MIN_RUN 4096
 
 /* Up to this many go through one table, without grouping. */
 #define MAX_UNGROUPED 16384
@@ -36,19 +35,18 @@
 typedef struct Run
 {
 	struct Run *next;
-	off_t offset;
+	SpoolPlace place;
+	size_t room; /* for hashes; 0 if the file is another bag's */
 	uint32 starts[NGROUPS + 1];
 } Run;
 
-/* A bag's part of the spool, given back when its memory context goes. */
-typedef struct SpoolUse
+typedef struct Spill
 {
-	MemoryContextCallback callback;
-	Spool *spool;
-	size_t bytes_held;
+	SpoolUse *use;
 	Run *runs;
+	Run *spare_runs; /* whose places can be used again */
 	uint64 nspilled;
-} SpoolUse;
+} Spill;
 
 void
 bf_bag_init(HashBag *bag, size_t capacity, int max_copies, Spool *spool)
@@ -114,11 +112,11 @@ thin_buffer(HashBag *bag)
 static bool
 thinning_would_pay(const HashBag *bag)
 {
-	uint64 sample[MIN_RUN / 4];
+	uint64 sample[BF_MIN_RUN / 4];
 	size_t nkept = 0;
 	Tally tally;
 
-	if (bag->count < MIN_RUN)
+	if (bag->count < BF_MIN_RUN)
 		return true;
 	bf_tally_init(&tally, bag->count / SAMPLE_ONE_IN, bag->max_copies);
 	for (size_t done = 0; done < bag->count; done += lengthof(sample))
@@ -137,63 +135,147 @@ thinning_would_pay(const HashBag *bag)
 	return nkept * SAMPLE_ONE_IN < bag->count * 2 / 3;
 }
 
-static void
-leave_spool(void *arg)
+SpoolUse *
+bf_bag_spool_use(HashBag *bag)
 {
-	SpoolUse *use = arg;
+	if (bag->spill == NULL)
+	{
+		MemoryContext context = GetMemoryChunkContext(bag->hashes);
 
-	use->spool->bytes_held -= use->bytes_held;
-	if (--use->spool->nusers == 0)
-		use->spool->end = 0;
+		bag->spill = MemoryContextAllocZero(context, sizeof(Spill));
+		bag->spill->use = bf_spool_join(bag->spool, context);
+	}
+	return bag->spill->use;
 }
 
-static void
-join_spool(HashBag *bag)
-{
-	MemoryContext context = GetMemoryChunkContext(bag->hashes);
-
-	bag->use = MemoryContextAllocZero(context, sizeof(SpoolUse));
-	bag->use->spool = bag->spool;
-	bag->use->callback.func = leave_spool;
-	bag->use->callback.arg = bag->use;
-	MemoryContextRegisterResetCallback(context, &bag->use->callback);
-	bag->spool->nusers++;
-}
-
-/* Buffers get half of work_mem, because grouping one takes as much again. */
+/* Buffers get half of the budget, as grouping one takes as much again. */
 static bool
 may_double(HashBag *bag)
 {
-	size_t size = bag->capacity * sizeof(uint64);
+	Spool *spool = bag->spool;
+	SpoolUse *use;
 	size_t increase;
 
-	if (bag->spool == NULL || bag->capacity < MIN_RUN)
+	if (spool == NULL || bag->capacity < BF_MIN_RUN)
 		return true;
-	if (bag->use == NULL)
-		join_spool(bag);
-	increase = 2 * size - bag->use->bytes_held;
+	use = bf_bag_spool_use(bag);
+	increase = 2 * bag->capacity * sizeof(uint64) - use->hash_bytes;
 	if (bag->capacity >= MAX_RUN ||
-		bag->spool->bytes_held + increase > (size_t) work_mem * 1024 / 2)
+		spool->hash_bytes + increase > spool->budget / 2)
 		return false;
-	bag->use->bytes_held += increase;
-	bag->spool->bytes_held += increase;
+	use->hash_bytes += increase;
+	spool->hash_bytes += increase;
 	return true;
 }
 
-static void
-spill_buffer(HashBag *bag)
+static Run *
+new_run(HashBag *bag)
 {
-	Run *run =
-		MemoryContextAlloc(GetMemoryChunkContext(bag->hashes), sizeof(Run));
-	uint64 *grouped = group_buffer(bag, run->starts);
+	bf_bag_spool_use(bag);
+	return MemoryContextAllocZero(GetMemoryChunkContext(bag->hashes),
+								  sizeof(Run));
+}
 
-	run->offset =
-		bf_spool_write(bag->spool, grouped, bag->count * sizeof(uint64));
-	run->next = bag->use->runs;
-	bag->use->runs = run;
-	bag->use->nspilled += bag->count;
+static void
+add_run(Spill *spill, Run *run)
+{
+	run->next = spill->runs;
+	spill->runs = run;
+	spill->nspilled += run->starts[NGROUPS];
+}
+
+/* A run that has a place for the buffer. */
+static Run *
+find_room(HashBag *bag)
+{
+	Run *run;
+
+	for (Run **link = &bag->spill->spare_runs; (run = *link) != NULL;
+		 link = &run->next)
+	{
+		if (run->room >= bag->count)
+		{
+			*link = run->next;
+			return run;
+		}
+	}
+	run = new_run(bag);
+	run->room = bag->count;
+	run->place = bf_spool_reserve(bag->spool, run->room * sizeof(uint64));
+	return run;
+}
+
+void
+bf_bag_spill(HashBag *bag)
+{
+	uint64 *grouped;
+	Run *run;
+
+	if (bag->count == 0)
+		return;
+	bf_bag_spool_use(bag);
+	run = find_room(bag);
+	grouped = group_buffer(bag, run->starts);
+	bf_spool_write(run->place, grouped, bag->count * sizeof(uint64));
+	add_run(bag->spill, run);
 	bag->count = 0;
 	pfree(grouped);
+}
+
+void
+bf_bag_send_runs(const HashBag *bag, StringInfo message)
+{
+	for (const Run *run = bag->spill->runs; run != NULL; run = run->next)
+	{
+		Assert(run->place.file == bag->spool->file);
+		pq_sendint64(message, run->place.offset);
+		pq_sendbytes(message, (const char *) run->starts, sizeof(run->starts));
+	}
+}
+
+void
+bf_bag_receive_runs(HashBag *bag, File file, StringInfo message)
+{
+	while (message->cursor < message->len)
+	{
+		Run *run = new_run(bag);
+
+		run->place = (SpoolPlace){file, pq_getmsgint64(message)};
+		pq_copymsgbytes(message, (char *) run->starts, sizeof(run->starts));
+		add_run(bag->spill, run);
+	}
+}
+
+uint64
+bf_bag_length(const HashBag *bag)
+{
+	return bag->count + (bag->spill != NULL ? bag->spill->nspilled : 0);
+}
+
+void
+bf_bag_clear(HashBag *bag, size_t capacity)
+{
+	Spill *spill = bag->spill;
+
+	bag->count = 0;
+	if (bag->capacity > capacity)
+	{
+		bag->capacity = capacity;
+		bag->hashes = repalloc(bag->hashes, capacity * sizeof(uint64));
+	}
+	if (spill == NULL)
+		return;
+	bag->spool->hash_bytes -= spill->use->hash_bytes;
+	spill->use->hash_bytes = 0;
+	spill->nspilled = 0;
+	while (spill->runs != NULL)
+	{
+		Run *run = spill->runs;
+
+		spill->runs = run->next;
+		run->next = spill->spare_runs;
+		spill->spare_runs = run;
+	}
 }
 
 void
@@ -210,7 +292,7 @@ bf_bag_make_room(HashBag *bag)
 			repalloc_huge(bag->hashes, bag->capacity * sizeof(uint64));
 	}
 	else
-		spill_buffer(bag);
+		bf_bag_spill(bag);
 }
 
 static void
@@ -230,15 +312,13 @@ visit_runs(const HashBag *bag, int from, int to, Tally *tally,
 {
 	uint64 *chunk = palloc(CHUNK * sizeof(uint64));
 
-	for (const Run *run = bag->use->runs; run != NULL; run = run->next)
+	for (const Run *run = bag->spill->runs; run != NULL; run = run->next)
 	{
 		for (size_t at = run->starts[from]; at < run->starts[to]; at += CHUNK)
 		{
 			size_t length = Min(run->starts[to] - at, CHUNK);
 
-			CHECK_FOR_INTERRUPTS();
-			bf_spool_read(bag->spool,
-						  run->offset + (off_t) (at * sizeof(uint64)), chunk,
+			bf_spool_read(run->place, at * sizeof(uint64), chunk,
 						  length * sizeof(uint64));
 			if (tally != NULL)
 				length = bf_tally_thin(tally, chunk, length, chunk);
@@ -252,7 +332,7 @@ visit_runs(const HashBag *bag, int from, int to, Tally *tally,
 static bool
 has_spilled(const HashBag *bag)
 {
-	return bag->use != NULL && bag->use->runs != NULL;
+	return bag->spill != NULL && bag->spill->runs != NULL;
 }
 
 uint64
@@ -276,7 +356,8 @@ bf_bag_visit_distinct(HashBag *bag, HashVisitor visit, void *target)
 	buffered = group_buffer(bag, starts);
 
 	/* Small groups are read several at a time, to save system calls. */
-	while (stride > 1 && bag->use->nspilled * stride / NGROUPS > MAX_UNGROUPED)
+	while (stride > 1 &&
+		   bag->spill->nspilled * stride / NGROUPS > MAX_UNGROUPED)
 		stride /= 2;
 	bf_tally_init(&tally, MAX_UNGROUPED, bag->max_copies);
 	for (int group = 0; group < NGROUPS; group += stride)
@@ -302,4 +383,16 @@ bf_bag_visit_all(HashBag *bag, HashVisitor visit, void *target)
 	visit_buffer(bag, visit, target);
 	if (has_spilled(bag))
 		visit_runs(bag, 0, NGROUPS, NULL, visit, target);
+}
+
+static void
+add_to_layer(void *layer, const uint64 *hashes, size_t nhashes)
+{
+	bf_layer_add(layer, hashes, nhashes);
+}
+
+void
+bf_bag_add_to_layer(HashBag *bag, const BfLayer *layer)
+{
+	bf_bag_visit_all(bag, add_to_layer, (void *) layer);
 }

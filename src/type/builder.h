@@ -5,12 +5,17 @@
  * Every builder starts as a bag of hashes, so a small group costs little.  A
  * self-sizing one stays so until the end.  A fixed one soon makes its filter,
  * and the bag is then just the batch that waits to be added.
+ *
+ * If other groups' filters have taken the memory, a fixed builder lets its bag
+ * spill instead.  Whenever the bag outweighs the filter, it moves the hashes to
+ * a filter in the file.  So neither memory nor the file grows with the rows.
  */
 #ifndef BF_BUILDER_H
 #define BF_BUILDER_H
 
 #include "filter/filter.h"
 #include "type/bag.h"
+#include "type/hasher.h"
 
 typedef struct BuilderParameters
 {
@@ -19,16 +24,21 @@ typedef struct BuilderParameters
 	double rate;
 } BuilderParameters;
 
+/* Its keys are those of the bag, the value and the parts together. */
 typedef struct Builder
 {
 	BuilderParameters parameters;
 	BfSignature signature;
 	int16 integer_length; /* that of its hasher, once it has a key */
 	HashBag bag;
-	bytea *value; /* a fixed builder's filter, once made */
+
+	/* The rest is for a fixed builder. */
+	bytea *value;		  /* its filter, once made */
+	List *parts;		  /* SpoolPlaces of cells in its shape */
+	SpoolPlace *own_part; /* the one that it may overwrite, or NULL */
 } Builder;
 
-/* The parameters are valid.  Only a self-sizing builder uses the spool. */
+/* The parameters are valid.  Without a spool, it all stays in memory. */
 extern Builder *bf_builder_create(MemoryContext context,
 								  BuilderParameters parameters, Spool *spool);
 
@@ -43,8 +53,24 @@ bf_builder_add(Builder *builder, uint64 hash)
 	builder->bag.hashes[builder->bag.count++] = hash;
 }
 
-/* Adds the keys of a filter that has the fixed builder's shape. */
-extern void bf_builder_absorb(Builder *builder, const BfFilter *other);
+/* Adds the key that the hasher has just hashed, and checks its class. */
+extern void bf_builder_add_key(Builder *builder, const KeyHasher *hasher,
+							   uint64 hash);
+
+/* Add the keys of cells in a fixed builder's shape, in memory or in a file. */
+extern void bf_builder_absorb(Builder *builder, const uint8 *cells,
+							  size_t size);
+extern void bf_builder_add_part(Builder *builder, SpoolPlace part);
+
+/* Moves all that a fixed builder has to its own part, and frees its memory. */
+extern void bf_builder_park(Builder *builder);
+
+/* Has a fixed builder had more keys than its bag now holds? */
+static inline bool
+bf_builder_has_cells(const Builder *builder)
+{
+	return builder->value != NULL || builder->parts != NIL;
+}
 
 /*
  * Returns the filter of the keys so far, and a view of it.  More may be added

@@ -48,6 +48,12 @@ bf_is_bloomkey_type(Oid type)
 }
 
 bool
+bf_is_untyped_type(Oid type)
+{
+	return type_reads_with(type, bloomfilter_untyped_in);
+}
+
+bool
 bf_type_is_named(Oid type, const char *name)
 {
 	HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));

@@ -13,6 +13,7 @@
 extern PGDLLEXPORT Datum bloomfilter_in(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum bloomfilter_counting_in(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum bloomfilter_key_in(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum bloomfilter_untyped_in(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum bloomfilter_key(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum bloomfilter_contains(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum bloomfilter_contained(PG_FUNCTION_ARGS);
@@ -20,6 +21,7 @@ extern PGDLLEXPORT Datum bloomfilter_contained(PG_FUNCTION_ARGS);
 extern bool bf_function_is(Oid function, PGFunction address);
 extern bool bf_is_filter_type(Oid type);
 extern bool bf_is_bloomkey_type(Oid type);
+extern bool bf_is_untyped_type(Oid type);
 extern bool bf_type_is_named(Oid type, const char *name);
 
 /* Raises an error if the caller gave no expression to tell the type from. */

@@ -34,13 +34,12 @@ static void
 check_combination(BfStatus status, const BfFilter *a, const BfFilter *b)
 {
 	if (status == BF_UNLIKE_KEYS)
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_DATATYPE_MISMATCH),
-			 errmsg("cannot combine bloom filters of %s keys and %s keys",
-					bf_key_class_name(a->signature),
-					bf_key_class_name(b->signature)),
-			 errhint("Cast the keys to one type when you build the filters.")));
+		ereport(ERROR,
+				(errcode(ERRCODE_DATATYPE_MISMATCH),
+				 errmsg("cannot combine bloom filters of %s keys and %s keys",
+						bf_key_class_name(a->signature),
+						bf_key_class_name(b->signature)),
+				 errhint("Build both from keys of one type.")));
 	if (status == BF_UNLIKE_SHAPES)
 		ereport(
 			ERROR,
@@ -53,49 +52,39 @@ check_combination(BfStatus status, const BfFilter *a, const BfFilter *b)
 	bf_check_size(status);
 }
 
-/* Combines the second argument into a value that is ours to change. */
+/* Combines another filter into a value that is ours to change, and its view. */
 static bytea *
-combine_into(bytea *value, FunctionCallInfo fcinfo, Combiner combine,
-			 BfFilter *result)
+combine_into(bytea *value, BfFilter *filter, const BfFilter *other,
+			 Combiner combine)
 {
-	BfFilter other;
-	bytea *detoasted = bf_value_open(PG_GETARG_DATUM(1), &other);
-
-	bf_value_view(value, result);
-	check_combination(combine(result, &other), result, &other);
-	value = bf_value_update(value, result);
-	PG_FREE_IF_COPY(detoasted, 1);
-	return value;
+	check_combination(combine(filter, other), filter, other);
+	return bf_value_update(value, filter);
 }
 
+/* Returns a private copy of the first. */
 static bytea *
-combine_arguments(FunctionCallInfo fcinfo, Combiner combine, BfFilter *result)
+open_arguments(FunctionCallInfo fcinfo, BfFilter *first, BfFilter *second)
 {
 	bf_require_filter(fcinfo, 0);
 	bf_require_filter(fcinfo, 1);
-	return combine_into(PG_GETARG_BYTEA_P_COPY(0), fcinfo, combine, result);
-}
-
-static bool
-argument_is_overfull(FunctionCallInfo fcinfo, int argno)
-{
-	BfFilter filter;
-
-	bf_value_open(PG_GETARG_DATUM(argno), &filter);
-	return bf_is_overfull(&filter);
+	bf_value_open(PG_GETARG_DATUM(1), second);
+	return bf_value_open_copy(PG_GETARG_DATUM(0), first);
 }
 
 PG_FUNCTION_INFO_V1(bloomfilter_union);
 Datum
 bloomfilter_union(PG_FUNCTION_ARGS)
 {
-	BfFilter result;
-	bytea *value = combine_arguments(fcinfo, bf_unite, &result);
+	bool *has_warned = bf_warning_flag(fcinfo);
+	BfFilter filter;
+	BfFilter other;
+	bytea *value = open_arguments(fcinfo, &filter, &other);
+	bool may_warn =
+		bf_may_warn(has_warned, &filter) && bf_may_warn(has_warned, &other);
 
-	/* Of a chain of unions, only the one that crosses the line warns. */
-	if (bf_is_overfull(&result) && !argument_is_overfull(fcinfo, 0) &&
-		!argument_is_overfull(fcinfo, 1))
-		bf_warn_overfull_once(fcinfo->flinfo, &result, OVERFULL_BY_UNION);
+	value = combine_into(value, &filter, &other, bf_unite);
+	if (may_warn)
+		bf_warn_if_overfull(has_warned, &filter, OVERFULL_BY_UNION);
 	PG_RETURN_BYTEA_P(value);
 }
 
@@ -103,9 +92,11 @@ PG_FUNCTION_INFO_V1(bloomfilter_intersection);
 Datum
 bloomfilter_intersection(PG_FUNCTION_ARGS)
 {
-	BfFilter result;
+	BfFilter filter;
+	BfFilter other;
+	bytea *value = open_arguments(fcinfo, &filter, &other);
 
-	PG_RETURN_BYTEA_P(combine_arguments(fcinfo, bf_intersect, &result));
+	PG_RETURN_BYTEA_P(combine_into(value, &filter, &other, bf_intersect));
 }
 
 PG_FUNCTION_INFO_V1(bloomfilter_intersection_cardinality);
@@ -115,8 +106,7 @@ bloomfilter_intersection_cardinality(PG_FUNCTION_ARGS)
 	BfFilter scratch;
 	BfFilter other;
 
-	bf_value_open_copy(PG_GETARG_DATUM(0), &scratch);
-	bf_value_open(PG_GETARG_DATUM(1), &other);
+	open_arguments(fcinfo, &scratch, &other);
 	check_combination(bf_can_intersect(&scratch, &other), &scratch, &other);
 	return bf_cardinality_datum(bf_estimate_common(&scratch, &other),
 								&fcinfo->isnull);
@@ -125,12 +115,17 @@ bloomfilter_intersection_cardinality(PG_FUNCTION_ARGS)
 static Datum
 combine_step(FunctionCallInfo fcinfo, Combiner combine)
 {
-	BfFilter result;
+	BfFilter filter;
+	BfFilter other;
+	bytea *detoasted = bf_value_open(PG_GETARG_DATUM(1), &other);
 	bytea *state = AggCheckCallContext(fcinfo, NULL)
 					   ? PG_GETARG_BYTEA_P(0)
 					   : PG_GETARG_BYTEA_P_COPY(0);
 
-	PG_RETURN_BYTEA_P(combine_into(state, fcinfo, combine, &result));
+	bf_value_view(state, &filter);
+	state = combine_into(state, &filter, &other, combine);
+	PG_FREE_IF_COPY(detoasted, 1);
+	PG_RETURN_BYTEA_P(state);
 }
 
 PG_FUNCTION_INFO_V1(bloomfilter_union_step);
@@ -147,22 +142,19 @@ bloomfilter_intersection_step(PG_FUNCTION_ARGS)
 	return combine_step(fcinfo, bf_intersect);
 }
 
-static bytea *
-state_or_empty(FunctionCallInfo fcinfo, BfKind kind, BfFilter *filter)
-{
-	if (!PG_ARGISNULL(0))
-		return bf_value_open(PG_GETARG_DATUM(0), filter);
-	bf_init(filter, kind, 0);
-	return bf_value_create(filter);
-}
-
 static Datum
 union_final(FunctionCallInfo fcinfo, BfKind kind)
 {
 	BfFilter filter;
-	bytea *value = state_or_empty(fcinfo, kind, &filter);
+	bytea *value;
 
-	bf_warn_overfull_once(fcinfo->flinfo, &filter, OVERFULL_BY_UNION);
+	if (PG_ARGISNULL(0))
+	{
+		bf_init(&filter, kind, 0);
+		PG_RETURN_BYTEA_P(bf_value_create(&filter));
+	}
+	value = bf_value_open(PG_GETARG_DATUM(0), &filter);
+	bf_warn_if_overfull(bf_warning_flag(fcinfo), &filter, OVERFULL_BY_UNION);
 	PG_RETURN_BYTEA_P(value);
 }
 
@@ -180,11 +172,12 @@ bloomfilter_counting_union_final(PG_FUNCTION_ARGS)
 	return union_final(fcinfo, BF_KIND_COUNTERS);
 }
 
+/* No filters have every key in common, and no filter can say that. */
 PG_FUNCTION_INFO_V1(bloomfilter_intersection_final);
 Datum
 bloomfilter_intersection_final(PG_FUNCTION_ARGS)
 {
-	BfFilter filter;
-
-	PG_RETURN_BYTEA_P(state_or_empty(fcinfo, BF_KIND_BITS, &filter));
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+	PG_RETURN_DATUM(PG_GETARG_DATUM(0));
 }

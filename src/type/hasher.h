@@ -29,6 +29,9 @@ struct KeyHasher
 	bool is_lenient;
 	bool has_failed;
 
+	/* The value last hashed needs the mark of cut_names.h beside it. */
+	bool may_be_cut;
+
 	/* If not 0, the hash is bf_hash_word() of an integer of so many bytes. */
 	int16 integer_length;
 };

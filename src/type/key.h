@@ -22,4 +22,11 @@ extern KeyHasher *bf_argument_hasher(FunctionCallInfo fcinfo, int argno);
 extern KeyHasher *bf_parts_hasher(int nparts, const Oid *types,
 								  const Oid *collations);
 
+/*
+ * For one value, or the row of several.  A string that has no UTF-8 form gets
+ * some fixed hash and no error, unless it is inside one of the values.
+ */
+extern KeyHasher *bf_lenient_hasher(int nvalues, const Oid *types,
+									const Oid *collations);
+
 #endif /* BF_KEY_H */

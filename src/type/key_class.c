@@ -24,22 +24,29 @@ bf_key_class_name(BfSignature signature)
 	return name.data;
 }
 
+/*
+ * Only text is told to be cast, since it is nearly always a literal.  Any other
+ * cast can round, or depend on the time zone, and so change which key it is.
+ */
+static const char *
+advice_for(BfSignature held, BfSignature given)
+{
+	if (given.bytes[0] == BF_CLASS_ARRAY && held.bytes[0] != BF_CLASS_ARRAY)
+		return "To test each element of an array, write filter @> ANY (keys). To add each, use bloom_add_all().";
+	if (given.bytes[0] == BF_CLASS_TEXT)
+		return "A literal or parameter without a type is text. Cast it to the type that the filter was built from.";
+	if (given.bytes[0] == BF_CLASS_ROW && held.bytes[0] == BF_CLASS_ROW)
+		return "Use the same types for the parts of the key, both to build and to probe.";
+	return "Use one type both to build and to probe: that in which = compares the two.";
+}
+
 void
 bf_report_unlike_keys(BfSignature held, BfSignature given)
 {
-	char *name = bf_key_class_name(held);
-	const char *type = held.bytes[0] == BF_CLASS_NUMBER ? "numeric" : name;
-
-	ereport(
-		ERROR,
-		(errcode(ERRCODE_DATATYPE_MISMATCH),
-		 errmsg("bloom filter holds %s keys, not %s keys", name,
-				bf_key_class_name(given)),
-		 held.length == 1
-			 ? errhint("Cast the key to the filter's class, as in key::%s.",
-					   type)
-			 : errhint(
-				   "Cast each part of the key to the class that the filter has for it.")));
+	ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
+					errmsg("bloom filter holds %s keys, not %s keys",
+						   bf_key_class_name(held), bf_key_class_name(given)),
+					errhint("%s", advice_for(held, given))));
 }
 
 void

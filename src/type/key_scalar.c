@@ -18,6 +18,7 @@
 #include "utils/uuid.h"
 
 #include "filter/hash.h"
+#include "type/cut_names.h"
 #include "type/key_atoms.h"
 #include "type/key_jsonb.h"
 #include "type/key_scalar.h"
@@ -98,12 +99,22 @@ hash_text(KeyHasher *hasher, Datum value)
 	return hash_trimmed(hasher, VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
 }
 
-/* A name, or a literal that was never given a type. */
+/* A literal that was never given a type. */
 static uint64
-hash_terminated(KeyHasher *hasher, Datum value)
+hash_unknown(KeyHasher *hasher, Datum value)
 {
 	return hash_trimmed(hasher, DatumGetCString(value),
 						strlen(DatumGetCString(value)));
+}
+
+static uint64
+hash_name(KeyHasher *hasher, Datum value)
+{
+	const char *name = NameStr(*DatumGetName(value));
+	size_t length = strlen(name);
+
+	hasher->may_be_cut = bf_name_may_be_cut(length);
+	return hash_trimmed(hasher, name, length);
 }
 
 static uint64
@@ -181,8 +192,8 @@ static const struct ScalarType
 	{TEXTOID, BF_CLASS_TEXT, hash_text},
 	{VARCHAROID, BF_CLASS_TEXT, hash_text},
 	{BPCHAROID, BF_CLASS_TEXT, hash_text},
-	{NAMEOID, BF_CLASS_TEXT, hash_terminated},
-	{UNKNOWNOID, BF_CLASS_TEXT, hash_terminated},
+	{NAMEOID, BF_CLASS_TEXT, hash_name},
+	{UNKNOWNOID, BF_CLASS_TEXT, hash_unknown},
 	{DATEOID, BF_CLASS_TIMESTAMP, hash_date},
 	{TIMESTAMPOID, BF_CLASS_TIMESTAMP, hash_int8},
 	{TIMESTAMPTZOID, BF_CLASS_TIMESTAMPTZ, hash_int8},
@@ -208,8 +219,8 @@ check_collation(Oid collation)
 			 errmsg(
 				 "bloom filter keys cannot have nondeterministic collation \"%s\"",
 				 get_collation_name(collation)),
-			 errhint(
-				 "Make equal keys identical first, as in lower(key COLLATE \"default\"), both to build and to probe.")));
+			 errdetail(
+				 "Its equal strings can differ in their bytes, and a filter would deny them.")));
 }
 
 KeyHasher *

@@ -16,6 +16,7 @@
 #include "filter/sizing.h"
 #include "type/bag.h"
 #include "type/catalog.h"
+#include "type/cut_names.h"
 #include "type/key.h"
 #include "type/parameters.h"
 #include "type/value.h"
@@ -26,13 +27,14 @@ typedef struct ModifySite
 	int16 key_length; /* these three only for an array of keys */
 	bool key_by_value;
 	char key_alignment;
-	bool warned;
+	bool has_warned;
 } ModifySite;
 
 typedef struct Keys
 {
 	BfSignature signature;
-	HashBag bag;
+	HashBag bag;	   /* with room for one more */
+	bool has_cut_name; /* see cut_names.h */
 } Keys;
 
 static ModifySite *
@@ -62,6 +64,7 @@ static inline void
 append_key(Keys *keys, KeyHasher *hasher, Datum key, MemoryContext context)
 {
 	keys->bag.hashes[keys->bag.count++] = bf_key_hash(hasher, key);
+	keys->has_cut_name |= hasher->may_be_cut;
 	if (unlikely(!bf_signature_equal(keys->signature, hasher->signature)))
 		bf_adopt_key_class(&keys->signature, hasher->signature, context);
 }
@@ -75,7 +78,7 @@ hash_elements(const ModifySite *site, AnyArrayType *array, Keys *keys)
 	MemoryContext caller;
 	array_iter iterator;
 
-	bf_bag_init(&keys->bag, nelements, 1, NULL);
+	bf_bag_init(&keys->bag, nelements + 1, 1, NULL);
 	caller = MemoryContextSwitchTo(scratch);
 	array_iter_setup(&iterator, array);
 	for (int i = 0; i < nelements; i++)
@@ -106,11 +109,12 @@ hash_keys(FunctionCallInfo fcinfo, bool is_array, Keys *keys)
 	if (PG_ARGISNULL(1))
 		return false;
 	keys->signature = bf_no_keys;
+	keys->has_cut_name = false;
 	if (is_array)
 		hash_elements(site, PG_GETARG_ANY_ARRAY_P(1), keys);
 	else
 	{
-		bf_bag_init(&keys->bag, 1, 1, NULL);
+		bf_bag_init(&keys->bag, 2, 1, NULL);
 		append_key(keys, site->hasher, PG_GETARG_DATUM(1),
 				   CurrentMemoryContext);
 	}
@@ -149,31 +153,19 @@ add_to_filter(void *filter, const uint64 *hashes, size_t nhashes)
 	bf_add(filter, hashes, nhashes);
 }
 
-/* Only the call that crosses the line warns, so a loop of them warns once. */
-static void
-warn_if_newly_overfull(FunctionCallInfo fcinfo, const BfFilter *after)
-{
-	ModifySite *site = fcinfo->flinfo->fn_extra;
-	BfFilter before;
-
-	if (site->warned || bf_grows(after) || !bf_is_overfull(after))
-		return;
-	bf_value_open(PG_GETARG_DATUM(0), &before);
-	if (bf_is_overfull(&before))
-		return;
-	bf_warn_overfull(after, OVERFULL_BY_KEYS);
-	site->warned = true;
-}
-
 static Datum
 add_keys(FunctionCallInfo fcinfo, bool is_array)
 {
+	ModifySite *site = get_site(fcinfo, is_array);
 	BfFilter filter;
 	bytea *value;
 	Keys keys;
+	bool may_warn;
 
 	if (!hash_keys(fcinfo, is_array, &keys))
 		return PG_GETARG_DATUM(0);
+	if (keys.has_cut_name)
+		keys.bag.hashes[keys.bag.count++] = BF_CUT_NAME_MARK;
 	value = bf_value_open_copy(PG_GETARG_DATUM(0), &filter);
 	if (!bf_has_shape(&filter))
 		ereport(
@@ -185,6 +177,7 @@ add_keys(FunctionCallInfo fcinfo, bool is_array)
 					 filter.kind == BF_KIND_COUNTERS ? "counting_" : "")));
 	bf_check_key_class(filter.signature, keys.signature);
 	filter.signature = keys.signature;
+	may_warn = !bf_grows(&filter) && bf_may_warn(&site->has_warned, &filter);
 	if (bf_grows(&filter))
 	{
 		keep_new_keys(&filter, &keys.bag);
@@ -194,7 +187,8 @@ add_keys(FunctionCallInfo fcinfo, bool is_array)
 	bf_bag_visit_all(&keys.bag, add_to_filter, &filter);
 	bf_sort_layers(&filter);
 	value = bf_value_update(value, &filter);
-	warn_if_newly_overfull(fcinfo, &filter);
+	if (may_warn)
+		bf_warn_if_overfull(&site->has_warned, &filter, OVERFULL_BY_KEYS);
 	PG_RETURN_BYTEA_P(value);
 }
 

@@ -24,11 +24,9 @@ bf_get_parameter(FunctionCallInfo fcinfo, int argno, const char *name)
 	return PG_GETARG_DATUM(argno);
 }
 
-double
-bf_get_rate(FunctionCallInfo fcinfo, int argno)
+void
+bf_check_rate(double rate)
 {
-	double rate = DatumGetFloat8(bf_get_parameter(fcinfo, argno, "rate"));
-
 	if (!(rate >= BF_MIN_RATE && rate <= BF_MAX_RATE))
 		ereport(
 			ERROR,
@@ -39,16 +37,20 @@ bf_get_rate(FunctionCallInfo fcinfo, int argno)
 				 ? errhint(
 					   "A capacity goes before the rate: bloom_agg(key, capacity, rate).")
 				 : 0));
+}
+
+double
+bf_get_rate(FunctionCallInfo fcinfo, int argno)
+{
+	double rate = DatumGetFloat8(bf_get_parameter(fcinfo, argno, "rate"));
+
+	bf_check_rate(rate);
 	return rate;
 }
 
 void
-bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
-				   BfFilter *filter)
+bf_check_capacity(double capacity, BfKind kind, double rate)
 {
-	double capacity =
-		DatumGetFloat8(bf_get_parameter(fcinfo, argno, "capacity"));
-	double rate = bf_get_rate(fcinfo, argno + 1);
 	uint64 most = bf_max_capacity(kind, rate);
 
 	if (!(capacity > 0 && capacity <= (double) most))
@@ -62,6 +64,17 @@ bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
 			 capacity > 0 ? errdetail("A filter can take at most %d MiB.",
 									  BF_MAX_MEBIBYTES)
 						  : 0));
+}
+
+void
+bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
+				   BfFilter *filter)
+{
+	double capacity =
+		DatumGetFloat8(bf_get_parameter(fcinfo, argno, "capacity"));
+	double rate = bf_get_rate(fcinfo, argno + 1);
+
+	bf_check_capacity(capacity, kind, rate);
 	bf_check_size(bf_init_fixed(filter, kind, (uint64) ceil(capacity), rate));
 }
 
@@ -83,32 +96,43 @@ bf_check_size(BfStatus status)
 				 "Raise the rate, or split the keys among several filters.")));
 }
 
-bool
-bf_is_overfull(const BfFilter *filter)
+static bool
+is_overfull(const BfFilter *filter)
 {
-	return filter->rate > 0 && bf_estimate(filter).rate > 2 * filter->rate;
+	return filter->rate > 0 && bf_rate_exceeds(filter, 2 * filter->rate);
+}
+
+bool
+bf_may_warn(const bool *has_warned, const BfFilter *input)
+{
+	return !*has_warned && !is_overfull(input);
 }
 
 void
-bf_warn_overfull(const BfFilter *filter, OverfullCause cause)
+bf_warn_if_overfull(bool *has_warned, const BfFilter *result,
+					OverfullCause cause)
 {
+	if (*has_warned || !is_overfull(result))
+		return;
+	*has_warned = true;
 	ereport(
 		WARNING,
 		(errmsg(
 			 "bloom filter's false positive rate is now %.2g, more than twice its target of %g",
-			 bf_estimate(filter).rate, filter->rate),
+			 bf_estimate(result).rate, result->rate),
 		 cause == OVERFULL_BY_UNION
 			 ? errhint(ROLL_UP_HINT)
 			 : errhint("Build it with a larger capacity.")));
 }
 
-void
-bf_warn_overfull_once(FmgrInfo *site, const BfFilter *filter,
-					  OverfullCause cause)
+bool *
+bf_warning_flag(FunctionCallInfo fcinfo)
 {
-	if ((site != NULL && site->fn_extra != NULL) || !bf_is_overfull(filter))
-		return;
-	bf_warn_overfull(filter, cause);
-	if (site != NULL)
-		site->fn_extra = site;
+	FmgrInfo *site = fcinfo->flinfo;
+
+	if (site == NULL)
+		return palloc0(sizeof(bool));
+	if (site->fn_extra == NULL)
+		site->fn_extra = MemoryContextAllocZero(site->fn_mcxt, sizeof(bool));
+	return site->fn_extra;
 }

@@ -11,7 +11,11 @@
 
 #define BF_DEFAULT_RATE 0.01
 
-/* These raise an error for NULL, or for a value out of range. */
+/* These raise an error for a value out of range. */
+extern void bf_check_rate(double rate);
+extern void bf_check_capacity(double capacity, BfKind kind, double rate);
+
+/* And these for NULL too. */
 extern Datum bf_get_parameter(FunctionCallInfo fcinfo, int argno,
 							  const char *name);
 extern double bf_get_rate(FunctionCallInfo fcinfo, int argno);
@@ -23,19 +27,22 @@ extern void bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
 /* Raises the error for BF_TOO_LARGE or BF_TOO_MANY_LAYERS; passes BF_OK. */
 extern void bf_check_size(BfStatus status);
 
-/* Is its rate more than twice what was asked? */
-extern bool bf_is_overfull(const BfFilter *filter);
-
 typedef enum OverfullCause
 {
 	OVERFULL_BY_KEYS,
 	OVERFULL_BY_UNION
 } OverfullCause;
 
-extern void bf_warn_overfull(const BfFilter *filter, OverfullCause cause);
+/*
+ * A filter is overfull at twice the rate that was asked.  A call site warns of
+ * that once, and not if an input was overfull already, so that a loop of calls
+ * warns once too.  This tests an input, and the next the result.
+ */
+extern bool bf_may_warn(const bool *has_warned, const BfFilter *input);
+extern void bf_warn_if_overfull(bool *has_warned, const BfFilter *result,
+								OverfullCause cause);
 
-/* The warning, if it is due and this call site has not given it yet. */
-extern void bf_warn_overfull_once(FmgrInfo *site, const BfFilter *filter,
-								  OverfullCause cause);
+/* The flag, for a call site that keeps nothing else. */
+extern bool *bf_warning_flag(FunctionCallInfo fcinfo);
 
 #endif /* BF_PARAMETERS_H */

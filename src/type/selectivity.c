@@ -15,9 +15,16 @@
 
 #include "type/catalog.h"
 #include "type/selectivity.h"
+#include "type/sub_selects.h"
 
 /* Too few values of a histogram say nothing about the rest. */
 #define MIN_HISTOGRAM_SIZE 10
+
+/*
+ * For an element of an unknown array.  The planner assumes ten, so that ANY
+ * comes to a third, as a single test does, and its negation to the rest.
+ */
+#define ELEMENT_SELECTIVITY 0.04
 
 /* The parent's column that is this column of its child, or 0. */
 static AttrNumber
@@ -80,6 +87,29 @@ is_join_key(PlannerInfo *root, Node *key)
 	return false;
 }
 
+/*
+ * Is the test with these very arguments one of a table's own conditions?  If it
+ * is under a NOT or an OR, it does not repeat a join.
+ */
+static bool
+is_whole_condition(PlannerInfo *root, List *args)
+{
+	int relid;
+	ListCell *cell;
+
+	if (!bms_get_singleton_member(pull_varnos(root, (Node *) args), &relid))
+		return false;
+	foreach(cell, find_base_rel(root, relid)->baserestrictinfo)
+	{
+		Expr *clause = lfirst_node(RestrictInfo, cell)->clause;
+
+		if ((IsA(clause, OpExpr) && ((OpExpr *) clause)->args == args) ||
+			(IsA(clause, FuncExpr) && ((FuncExpr *) clause)->args == args))
+			return true;
+	}
+	return false;
+}
+
 /* Tries the column's common values and histogram on a constant filter. */
 static Selectivity
 probe_statistics(VariableStatData *column, Oid function, List *args, Node *key,
@@ -107,8 +137,12 @@ probe_statistics(VariableStatData *column, Oid function, List *args, Node *key,
 								   &histogram_size);
 	if (others < 0)
 		others = DEFAULT_INEQ_SEL;
-	else if (others == 0)
-		others = 0.5 / histogram_size;
+	else
+	{
+		/* A sample cannot show that no row passes, or that none fails. */
+		others = Max(others, 0.5 / histogram_size);
+		others = Min(others, 1 - 0.5 / histogram_size);
+	}
 	return common + others * (1 - statistics->stanullfrac - all_common);
 }
 
@@ -129,10 +163,12 @@ bf_membership_selectivity(PlannerInfo *root, Oid function, List *args,
 	 * A pre-filter repeats what its join already says.  Counting it twice would
 	 * shrink the join's estimate and invite a nested loop.
 	 */
-	if (is_join_key(root, key))
+	if (is_join_key(root, key) && is_whole_condition(root, args))
 		return 1.0;
+	if (IsA(filter, CaseTestExpr) || IsA(key, CaseTestExpr))
+		return ELEMENT_SELECTIVITY;
 
-	filter = estimate_expression_value(root, filter);
+	filter = estimate_expression_value(root, bf_unhoisted(root, filter));
 	if (!IsA(filter, Const))
 		return selectivity;
 	if (((Const *) filter)->constisnull)

@@ -79,15 +79,22 @@ class Cases:
         build = "SELECT bloom_agg(7)"
         for form in ("bytea", "text"):
             f = self.value(f"{build}::{form}")
-            self.assertTrue(
-                self.value(f"SELECT ?::bloomfilter = ({build})", f)
-            )
+            for cast in ("?", f"?::{form}"):
+                self.assertTrue(
+                    self.value(f"SELECT {cast}::bloomfilter = ({build})", f)
+                )
 
     def test_bloomkey_goes_back(self):
         key = self.fetch("bloomkey", "SELECT bloom_key(1, 'x')")
         probe = "SELECT bloom_agg((1, 'x')) @> "
         self.assertTrue(self.value(probe + "?", key))
-        self.assertTrue(self.value(probe + "bloom_key(?, ?::text)", 1, "x"))
+        self.assertTrue(self.value(probe + "bloom_key(?, ?)", 1, "x"))
+
+    def test_list_of_strings(self):
+        probe = "SELECT bloom_agg('a'::text) @> ANY (?::text[])"
+        self.assertTrue(self.value(probe, ["b", "a"]))
+        with self.assertRaisesRegex(psycopg.Error, "ANY"):
+            self.value("SELECT bloom_agg(1) @> ?", [1])
 
     def test_keys(self):
         for literal, key in KEYS:

@@ -26,6 +26,8 @@ CREATE TABLE posts (
     readers bloomfilter DEFAULT bloom_empty(100, 0.01),
     UNIQUE (f));
 CREATE INDEX ON posts USING hash (bloom_key(tags[1], tags[2]));
+CREATE INDEX by_tags ON posts USING bloomfilter (bloom_key(tags[1], 'x'));
+CREATE INDEX by_id ON keys USING bloomfilter (id) WITH (rate = 1e-4, capacity = 5e4) WHERE id > 5;
 INSERT INTO posts (tags) VALUES ('{a,b}'), ('{c}');
 
 SELECT bloom_agg(id, 1e-6) AS literal FROM keys WHERE id <= 10 \gset
@@ -44,6 +46,9 @@ SET search_path = '';
 SELECT name, md5(f::text), md5(c::text), k FROM public.filters ORDER BY name;
 SELECT name, count(*) FROM public.filters, public.keys WHERE f OPERATOR($schema.@>) id GROUP BY 1 ORDER BY 1;
 SELECT * FROM public.posts ORDER BY tags;
+SELECT 'indexed', count(*), md5($schema.bloom_index_filter('public.by_id')::text)
+FROM public.keys WHERE $schema.bloom_index_contains('public.by_id', id);
+SELECT $schema.bloom_index_contains('public.by_tags', $schema.bloom_key('c', 'x'));
 SELECT 'literal', count(*) FROM public.by_literal;
 SELECT 'row', count(*) FROM public.by_row;
 SQL
@@ -52,6 +57,7 @@ SQL
 my $original = contents('source', 'public');
 like($original, qr/^$_\|20000$/m, "the $_ filter holds every key")
   for qw(self-sized sparse grown classic);
+like($original, qr/^indexed\|19995\|\w+\nt$/m, 'the indexes hold their keys');
 like($original, qr/^literal\|10\nrow\|5\z/m, 'the views select their keys');
 
 sub restores

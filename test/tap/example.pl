@@ -121,6 +121,7 @@ vec($damaged, 400, 1) ^= 1;
 
 is(probe("\xEF\xBB\xBF \U$words\E\r\n", "\xEF\xBB\xBFa\r\nc\r\nb"),
 	"a\nb\n", 'files may have a byte order mark, CRLF and upper-case hex');
+is(probe($words, "a\rc\rb\r"), "a\nb\n", 'a line may end with CR alone');
 is(probe(query("COPY (SELECT '$answer'::bloomfilter) TO STDOUT"), "42\n"),
 	"42\n", 'a filter may be saved by COPY');
 is(probe($answer, "\n42\r\n \r\n"), "42\n", 'blank lines among numbers are skipped');

@@ -32,10 +32,8 @@ sub run_concurrently
 		{ $name => "\\set i :i + 1\n\\set n :i * 4 + :client_id\n$script" });
 }
 
-my $plan = query(
-	'EXPLAIN (ANALYZE, COSTS OFF) '
-	  . (grep { $_->{code} =~ /LATERAL/ } examples_of('doc/recipes.md'))[0]{code});
-is(scalar(() = $plan =~ /on orders_\d.*never executed/g),
+my $plan = query(q{EXPLAIN (ANALYZE, COSTS OFF) SELECT * FROM orders WHERE reference = 'ref-1234'});
+is(scalar(() = $plan =~ /Bitmap Index Scan on orders_\d.*rows=0/g),
 	2, 'the look-up skips two partitions of three');
 
 # Deduplication
@@ -61,54 +59,25 @@ SQL
 is( query('SELECT count(*), count(DISTINCT id), max(id) FROM events WHERE id >= 800'),
 	'20800|20800|21599',
 	'concurrent writers insert every key once, false positives too');
-is( query(
-		'SELECT bool_and(ids @> id), min((bloom_info(ids)).layers) > 1 FROM events_seen, events WHERE id % 50 = 0'
-	),
-	't|t',
-	'the filter grew with them');
+is(query(q{SELECT layers > 1 FROM bloom_info(bloom_index_filter('events_seen'))}),
+	't', 'the index grew with them');
 
-# Triggers
-
-sub follows
-{
-	my ($name) = @_;
-
-	local $Test::Builder::Level = $Test::Builder::Level + 1;
-	return is(query(<<'SQL'), 't', "the filter is as a fresh build after $name");
-SELECT emails = (SELECT counting_bloom_empty(10000, 0.01) | counting_bloom_agg(email, 10000, 0.01)
-                 FROM accounts)
-FROM accounts_filter
-SQL
-}
-
-my @changes = (
-	[ 'duplicates and NULLs', q{INSERT INTO accounts VALUES (2001, 'twin'), (2002, 'twin'), (2003, NULL)} ],
-	[ 'deleting one twin', 'DELETE FROM accounts WHERE id = 2001' ],
-	[ 'updates to and from NULL', q{UPDATE accounts SET email = CASE id WHEN 2003 THEN 'set' END WHERE id IN (5, 2003)} ],
-	[ 'an update of another column', 'UPDATE accounts SET id = -id WHERE id < 100' ],
-	[ 'a statement that changes no row', 'DELETE FROM accounts WHERE false' ],
-	[ 'an upsert', q{INSERT INTO accounts VALUES (200, 'old'), (3000, 'new') ON CONFLICT (id) DO UPDATE SET email = excluded.email} ],
-	[ 'COPY', "COPY accounts FROM STDIN;\n4000\tcopied\n\\.\n" ],
-	[ 'a rollback', 'BEGIN; DELETE FROM accounts; ROLLBACK' ],
-	[ 'deleting every row', 'DELETE FROM accounts' ],
-	[ 'TRUNCATE', q{INSERT INTO accounts VALUES (1, 'gone'); TRUNCATE accounts} ]);
-
-for my $change (@changes)
-{
-	query($change->[1]);
-	follows($change->[0]);
-}
-
-run_concurrently('triggers', <<'SQL');
-INSERT INTO accounts SELECT id, 'user' || id FROM generate_series(:n * 20, :n * 20 + 19) id;
-UPDATE accounts SET email = upper(email) WHERE id / 20 = :n AND id % 2 = 0;
-DELETE FROM accounts WHERE id / 20 = :n AND id % 3 = 0;
-SQL
-follows('concurrent writers');
+is(query('SELECT count(*), max(day) - min(day) FROM seen_by_day'), '7|6', 'the window slid');
 
 # Admission
 
-is( query(q{SELECT count(*) FILTER (WHERE admit('/once/' || n)) < 50 FROM generate_series(1, 5000) n}),
-	't', 'under 1% of first sightings are admitted, through several restarts');
+run_concurrently('admit', q{SELECT admit('/' || :n || '/' || i) FROM generate_series(1, 500) i});
+is(query(<<'SQL'), 't|t', 'first sightings are kept out, and second ones admitted');
+SELECT count(*) > 49500, bool_and(admit(url)) FROM sightings
+SQL
+
+# The block list follows writes that no trigger sees.
+
+is(query(<<'SQL'), 't', 'a replicated row is blocked');
+SET session_replication_role = replica;
+INSERT INTO blocked VALUES ('replicated.example');
+REINDEX INDEX CONCURRENTLY blocked_filter;
+SELECT is_blocked('replicated.example');
+SQL
 
 done_testing();
