@@ -20,8 +20,8 @@ from harness.server import Server
 JOINS = ["star", "mechanisms", "partitioned", "skipping", "snowflake",
          "events", "retail", "reach", "brin", "selective", "matching",
          "adverse", "partitionwise", "overhead"]
-SUITES = ["basics", "kernels", *JOINS, "stored", "index", "shards", "scale",
-          "calls", "accuracy", "charts"]
+SUITES = ["basics", "kernels", *JOINS, "stored", "kinds", "index", "shards",
+          "scale", "calls", "accuracy", "charts"]
 
 
 def main() -> None:

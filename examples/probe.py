@@ -10,7 +10,7 @@ import re
 import struct
 import sys
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +20,7 @@ from xxhash import xxh3_64_intdigest as xxh3
 
 PREAMBLE = struct.Struct("<2sBBdH")
 DESCRIPTOR = struct.Struct("<BBBBII")
-KINDS = {b"BF": 1, b"CF": 2}
-CELL_BITS = {1: 1, 2: 4}
+KINDS = {b"BF": (1, 3, 5), b"CF": (2, 4)}
 NO_KEYS = b"\x00"
 
 
@@ -50,23 +49,102 @@ CLASSES: dict[bytes, tuple[str, Callable[[str], int]]] = {
 }
 
 
-class Layer(NamedTuple):
+def next_draw(draw: int) -> int:
+    return (draw ^ draw >> 32) * 0x9E3779B97F4A7C15 % 2**64
+
+
+def integer(cells: memoryview, offset: int, size: int) -> int:
+    return int.from_bytes(cells[offset:offset + size], "little")
+
+
+class Bloom(NamedTuple):
     cell_bits: int
     blocks_per_key: int
     cells_per_block: int
     nblocks: int
-    cells: memoryview
 
-    def values(self, draw: int) -> Iterator[int]:
-        """Yields the value of each cell that a hash picks."""
+    def size(self) -> int:
+        is_possible = (1 <= self.blocks_per_key <= 64
+                       and 1 <= self.cells_per_block <= 8)
+        return self.nblocks * 64 * self.cell_bits if is_possible else 0
+
+    def holds(self, cells: memoryview, draw: int) -> bool:
         for _ in range(self.blocks_per_key):
             block = (draw >> 32) * self.nblocks >> 32
             state = draw % 2**32
             for _ in range(self.cells_per_block):
                 state = state * 0x93D765DD % 2**32
                 bit = (512 * block + (state >> 23)) * self.cell_bits
-                yield (self.cells[bit // 8] >> bit % 8) % 2**self.cell_bits
-            draw = (draw ^ draw >> 32) * 0x9E3779B97F4A7C15 % 2**64
+                if (cells[bit // 8] >> bit % 8) % 2**self.cell_bits == 0:
+                    return False
+            draw = next_draw(draw)
+        return True
+
+
+class Ribbon(NamedTuple):
+    ncolumns: int
+    nnarrow: int
+    nsegments: int
+    nshards: int
+
+    def offset(self, segment: int) -> int:
+        words = segment * self.ncolumns - min(segment, self.nnarrow)
+        return 5 * self.nshards + 4 + 8 * words
+
+    def size(self) -> int:
+        if not (1 <= self.ncolumns <= 31 and self.nshards):
+            return 0
+        return self.offset(self.nsegments) + 8 * (-self.ncolumns % 8)
+
+    def holds(self, cells: memoryview, key_hash: int) -> bool:
+        entry = 5 * (key_hash * self.nshards >> 64)
+        first, seed, end = struct.unpack_from("<IBI", cells, entry)
+        if seed == 255:
+            return True
+        draw = next_draw((key_hash + seed * 0xD1342543DE82EF95) % 2**64)
+        slot = first + min((draw >> 32) * (end - first - 32) >> 32,
+                           end - first - 65)
+        picked = (next_draw(draw) | 1) << slot % 64
+        low, high = self.offset(slot // 64), self.offset(slot // 64 + 1)
+        for column in range((high - low) // 8):
+            slots = (integer(cells, low + 8 * column, 8)
+                     | integer(cells, high + 8 * column, 8) << 64)
+            if (slots & picked).bit_count() % 2 != key_hash >> column & 1:
+                return False
+        return True
+
+
+class Quotient(NamedTuple):
+    remainder_bits: int
+    nblocks: int
+    nbytes: int
+
+    def size(self) -> int:
+        is_possible = 1 <= self.remainder_bits <= 29 and self.nblocks
+        return self.nbytes if is_possible else 0
+
+    def holds(self, cells: memoryview, key_hash: int) -> bool:
+        width = self.remainder_bits
+        block, rest = divmod(key_hash * self.nblocks, 2**64)
+        bucket, remainder = divmod(rest >> (57 - width), 2**width)
+        before, through = struct.unpack_from("<II", cells, 4 * block)
+        size = 16 + through - before
+        bits = integer(cells, 4 * self.nblocks + 4 + 16 * block + before, size)
+        runs = f"{bits:0{8 * size}b}"[::-1].split("0", bucket + 1)
+        first = sum(map(len, runs[:bucket]))
+        return any(
+            (bits >> (8 * size - (index + 1) * width)) % 2**width == remainder
+            for index in range(first, first + len(runs[bucket])))
+
+
+def read_layer(kind: int, a: int, b: int, count: int,
+               nkeys: int) -> Bloom | Ribbon | Quotient:
+    """Takes a descriptor's fields, whose meaning depends on its kind."""
+    if kind <= 2:
+        return Bloom(1 if kind == 1 else 4, a, b, count)
+    if kind == 3:
+        return Ribbon(a, count * b // 256, count, -(-nkeys // 2048))
+    return Quotient(a, -(-nkeys // b) if b else 0, count)
 
 
 class Filter:
@@ -88,16 +166,15 @@ class Filter:
         if self.signature != NO_KEYS and self.signature not in CLASSES:
             raise ValueError("its keys are not number, text, uuid or bytea")
 
-        self.layers: list[Layer] = []
-        for descriptor in DESCRIPTOR.iter_unpack(body[start:end]):
-            kind, _, per_key, per_block, nblocks, _ = descriptor
-            if kind != KINDS[magic]:
+        self.layers: list[tuple[Bloom | Ribbon | Quotient, memoryview]] = []
+        for kind, _, *fields in DESCRIPTOR.iter_unpack(body[start:end]):
+            if kind not in KINDS[magic]:
                 raise ValueError(f"unknown kind of layer {kind}")
-            if not (1 <= per_key <= 64 and 1 <= per_block <= 8 and nblocks):
+            layer = read_layer(kind, *fields)
+            if not layer.size():
                 raise ValueError("impossible layer")
-            start, end = end, end + nblocks * 64 * CELL_BITS[kind]
-            self.layers.append(Layer(CELL_BITS[kind], per_key, per_block,
-                                     nblocks, body[start:end]))
+            start, end = end, end + layer.size()
+            self.layers.append((layer, body[start:end]))
         if end != len(body):
             raise ValueError("its length does not match its header")
 
@@ -106,12 +183,13 @@ class Filter:
             return False
         name, hash_key = CLASSES[self.signature]
         try:
-            draw = hash_key(key)
+            key_hash = hash_key(key)
         except (ValueError, ArithmeticError):
             if not key.strip():  # a blank line among numbers or UUIDs
                 return False
             raise ValueError(f"{key!r} is not a {name} key") from None
-        return any(all(layer.values(draw)) for layer in self.layers)
+        return any(layer.holds(cells, key_hash)
+                   for layer, cells in self.layers)
 
 
 def read_filter(path: Path) -> Filter:
@@ -139,7 +217,7 @@ def main() -> None:
                 sys.stdout.buffer.write(encoded + b"\n")
     except BrokenPipeError:
         sys.exit(1)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, struct.error) as error:
         sys.exit(f"probe.py: {place}: {error}")
 
 

@@ -20,6 +20,8 @@ SELECT 'null', NULL;
 SELECT name, (bloom_info(f)).layers > 1, c.*
 FROM filters, compare(format('SELECT id FROM fact WHERE k <@ (SELECT f FROM filters WHERE name = %L)', name)) c;
 SELECT * FROM compare('SELECT id FROM fact WHERE k <@ (SELECT counting_bloom_agg(k, 0.1) FROM dim)');
+SELECT * FROM compare('SELECT id FROM fact WHERE k <@ (SELECT ribbon_agg(k, 0.1) FROM dim)');
+SELECT * FROM compare('SELECT id FROM fact WHERE k <@ (SELECT quotient_agg(k, 0.1) FROM dim)');
 SELECT * FROM compare('SELECT id FROM fact WHERE k <@ (SELECT bloom_remove(counting_bloom_agg(k, 0.1), 25) FROM dim)');
 
 -- Each way to write the test, and a constant filter.

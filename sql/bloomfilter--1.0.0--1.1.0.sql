@@ -179,3 +179,158 @@ CREATE FUNCTION bloom_index_filter(index regclass)
 	AS 'MODULE_PATHNAME', 'bloomfilter_index_filter';
 COMMENT ON FUNCTION bloom_index_filter(regclass)
 	IS 'filter of the keys in the index';
+
+/*
+ * Ribbon and quotient filters, and shrinking
+ */
+
+CREATE FUNCTION ribbon_agg_step(internal, anycompatible)
+	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_ribbon_agg_step';
+COMMENT ON FUNCTION ribbon_agg_step(internal, anycompatible)
+	IS 'aggregate transition function';
+
+CREATE AGGREGATE ribbon_agg(key anycompatible) (
+	SFUNC = ribbon_agg_step, STYPE = internal, SSPACE = 1200,
+	FINALFUNC = bloom_agg_default_final, COMBINEFUNC = bloom_agg_combine,
+	SERIALFUNC = bloom_agg_serialize, DESERIALFUNC = bloom_agg_deserialize,
+	PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE ribbon_agg(anycompatible)
+	IS 'smallest filter of the distinct keys, at a rate of 0.01';
+
+CREATE FUNCTION ribbon_agg_step(internal, anycompatible, float8)
+	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_ribbon_agg_step';
+COMMENT ON FUNCTION ribbon_agg_step(internal, anycompatible, float8)
+	IS 'aggregate transition function';
+
+CREATE AGGREGATE ribbon_agg(key anycompatible, rate float8) (
+	SFUNC = ribbon_agg_step, STYPE = internal, SSPACE = 1200,
+	FINALFUNC = bloom_agg_final, COMBINEFUNC = bloom_agg_combine,
+	SERIALFUNC = bloom_agg_serialize, DESERIALFUNC = bloom_agg_deserialize,
+	PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE ribbon_agg(anycompatible, float8)
+	IS 'smallest filter of the distinct keys';
+
+CREATE FUNCTION quotient_agg_step(internal, anycompatible)
+	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_quotient_agg_step';
+COMMENT ON FUNCTION quotient_agg_step(internal, anycompatible)
+	IS 'aggregate transition function';
+
+CREATE AGGREGATE quotient_agg(key anycompatible) (
+	SFUNC = quotient_agg_step, STYPE = internal, SSPACE = 1200,
+	FINALFUNC = counting_bloom_agg_final, COMBINEFUNC = bloom_agg_combine,
+	SERIALFUNC = bloom_agg_serialize, DESERIALFUNC = bloom_agg_deserialize,
+	PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE quotient_agg(anycompatible)
+	IS 'quotient filter sized to the distinct keys, at a rate of 0.01';
+
+CREATE FUNCTION quotient_agg_step(internal, anycompatible, float8)
+	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_quotient_agg_step';
+COMMENT ON FUNCTION quotient_agg_step(internal, anycompatible, float8)
+	IS 'aggregate transition function';
+
+CREATE AGGREGATE quotient_agg(key anycompatible, rate float8) (
+	SFUNC = quotient_agg_step, STYPE = internal, SSPACE = 1200,
+	FINALFUNC = counting_bloom_agg_final, COMBINEFUNC = bloom_agg_combine,
+	SERIALFUNC = bloom_agg_serialize, DESERIALFUNC = bloom_agg_deserialize,
+	PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE quotient_agg(anycompatible, float8)
+	IS 'quotient filter sized to the distinct keys';
+
+CREATE FUNCTION quotient_agg_step(internal, anycompatible, float8, float8)
+	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_quotient_agg_step';
+COMMENT ON FUNCTION quotient_agg_step(internal, anycompatible, float8, float8)
+	IS 'aggregate transition function';
+
+CREATE AGGREGATE quotient_agg(key anycompatible, capacity float8, rate float8) (
+	SFUNC = quotient_agg_step, STYPE = internal, SSPACE = 1200,
+	FINALFUNC = counting_bloom_agg_final, COMBINEFUNC = bloom_agg_combine,
+	SERIALFUNC = bloom_agg_serialize, DESERIALFUNC = bloom_agg_deserialize,
+	PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE quotient_agg(anycompatible, float8, float8)
+	IS 'quotient filter of a given capacity';
+
+CREATE FUNCTION quotient_empty(capacity float8, rate float8)
+	RETURNS counting_bloomfilter LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_quotient_empty';
+COMMENT ON FUNCTION quotient_empty(float8, float8) IS 'empty quotient filter';
+
+CREATE FUNCTION bloom_shrink(f bloomfilter)
+	RETURNS bloomfilter LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_shrink';
+COMMENT ON FUNCTION bloom_shrink(bloomfilter)
+	IS 'the filter, as small as its rate allows';
+
+CREATE FUNCTION bloom_shrink(f bloomfilter, rate float8)
+	RETURNS bloomfilter LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_shrink';
+COMMENT ON FUNCTION bloom_shrink(bloomfilter, float8)
+	IS 'the filter, as small as the given rate allows';
+
+CREATE FUNCTION bloom_shrink(f counting_bloomfilter)
+	RETURNS counting_bloomfilter LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_shrink';
+COMMENT ON FUNCTION bloom_shrink(counting_bloomfilter)
+	IS 'the filter, as small as its rate allows';
+
+CREATE FUNCTION bloom_shrink(f counting_bloomfilter, rate float8)
+	RETURNS counting_bloomfilter LANGUAGE c IMMUTABLE PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_shrink';
+COMMENT ON FUNCTION bloom_shrink(counting_bloomfilter, float8)
+	IS 'the filter, as small as the given rate allows';
+
+/*
+ * bloom_info gains a column.  A function's result cannot be altered, and views
+ * may depend on it, so the old one stays under another name.
+ */
+
+ALTER FUNCTION bloom_info(bloomfilter) RENAME TO bloom_info_1_0;
+COMMENT ON FUNCTION bloom_info_1_0(bloomfilter)
+	IS 'bloom_info without the column kind, for views made before 1.1.0';
+
+CREATE FUNCTION bloom_info(
+	f bloomfilter,
+	OUT key_type text,
+	OUT bytes bigint,
+	OUT bits bigint,
+	OUT hashes integer,
+	OUT layers integer,
+	OUT capacity bigint,
+	OUT target_rate float8,
+	OUT fill float8,
+	OUT cardinality bigint,
+	OUT false_positive_rate float8,
+	OUT kind text)
+	RETURNS record LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_info';
+COMMENT ON FUNCTION bloom_info(bloomfilter) IS 'shape and estimates';
+
+ALTER FUNCTION bloom_info(counting_bloomfilter) RENAME TO bloom_info_1_0;
+COMMENT ON FUNCTION bloom_info_1_0(counting_bloomfilter)
+	IS 'bloom_info without the column kind, for views made before 1.1.0';
+
+CREATE FUNCTION bloom_info(
+	f counting_bloomfilter,
+	OUT key_type text,
+	OUT bytes bigint,
+	OUT bits bigint,
+	OUT hashes integer,
+	OUT layers integer,
+	OUT capacity bigint,
+	OUT target_rate float8,
+	OUT fill float8,
+	OUT cardinality bigint,
+	OUT false_positive_rate float8,
+	OUT kind text)
+	RETURNS record LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	AS 'MODULE_PATHNAME', 'bloomfilter_info';
+COMMENT ON FUNCTION bloom_info(counting_bloomfilter) IS 'shape and estimates';

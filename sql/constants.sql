@@ -47,6 +47,16 @@ SELECT query, run.* FROM (VALUES
 SELECT answer FROM pg_temp.run(
   'SELECT sum(n) FROM (SELECT n FROM spread, generate_series(1, (k <@ $1)::int) n) s', :'large');
 
+-- min() and max() plan queries of their own.
+CREATE INDEX ON spread (k);
+SELECT answer FROM pg_temp.run('SELECT min(k), max(k) FROM spread WHERE $1 @> ANY (tags)', :'large');
+
+-- A constant that is part of an index stays, so that the two match.
+CREATE TEMP TABLE chosen (k int);
+CREATE UNIQUE INDEX ON chosen (k) WHERE k <@ :'large'::bloomfilter;
+INSERT INTO chosen SELECT k / 8 * 4 + 4 FROM spread ON CONFLICT (k) WHERE k <@ :'large'::bloomfilter DO NOTHING;
+SELECT count(*) FROM chosen;
+
 -- The estimates still come from the constant.
 CREATE FUNCTION pg_temp.estimate(query text) RETURNS int LANGUAGE plpgsql AS $$
 DECLARE

@@ -61,6 +61,9 @@ BEGIN
       ('classic', 'bloom_add_all(bloom_classic(9600, 7), array_agg(i))'),
       ('grown', 'bloom_add_all(bloom_agg(i) FILTER (WHERE i < 100), array_agg(i))'),
       ('union', 'bloom_agg(i, 2000, 0.01) | bloom_agg(-i, 2000, 0.01)'),
+      ('ribbon', 'ribbon_agg(i)'), ('tight ribbon', 'ribbon_agg(i, 1e-6)'),
+      ('quotient', 'quotient_agg(i % 700)'), ('fingerprints', 'quotient_agg(i, 5000, 1e-4)::bloomfilter'),
+      ('shrunk', 'bloom_shrink(bloom_agg(i, 5e4, 0.01))'),
       ('sum', 'counting_bloom_agg(i % 100) | counting_bloom_agg(i % 100)')
   LOOP
     EXECUTE format('SELECT md5((%s)::bytea) FROM generate_series(1, 1000) i', query) INTO digest;

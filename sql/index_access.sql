@@ -38,6 +38,32 @@ GRANT SELECT (hidden) ON people TO regress_index_reader;
 GRANT SELECT ON people TO regress_index_reader;
 :readable
 
+-- The planner does not ask for a user who sees the table only through a view.
+CREATE VIEW shown WITH (security_barrier) AS SELECT id FROM people WHERE NOT hidden;
+GRANT SELECT ON shown TO regress_index_reader;
+REVOKE SELECT ON people FROM regress_index_reader;
+SET ROLE regress_index_reader;
+SELECT scans('SELECT FROM shown WHERE id = -1') AS absent, scans('SELECT FROM shown WHERE id = 2') AS hidden;
+RESET ROLE;
+GRANT SELECT ON people TO regress_index_reader;
+
+-- An export that reads the rows runs the index's expressions as their owner.
+CREATE FUNCTION secret(k int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN k; END';
+REVOKE EXECUTE ON FUNCTION secret FROM PUBLIC;
+CREATE TABLE many (k int) PARTITION BY LIST (k);
+DO $$
+BEGIN
+  FOR k IN 1..65 LOOP
+    EXECUTE format('CREATE TABLE many_%s PARTITION OF many FOR VALUES IN (%1$s)', k);
+  END LOOP;
+END $$;
+INSERT INTO many SELECT generate_series(1, 65);
+CREATE INDEX many_secret ON many USING bloomfilter (secret(k));
+GRANT SELECT ON many TO regress_index_reader;
+SET ROLE regress_index_reader;
+SELECT layers('many_secret'), current_user;
+RESET ROLE;
+
 -- Row security shuts the functions, and keeps the planner from asking.
 ALTER TABLE people ENABLE ROW LEVEL SECURITY;
 CREATE POLICY visible ON people USING (NOT hidden);

@@ -111,4 +111,9 @@ SELECT bloom_index_contains('pairs_p', p) FROM pairs;
 REINDEX INDEX pairs_p;
 SELECT denied('pairs_p', 'TABLE pairs'), find($$pairs WHERE p = '(3,)'::pair$$);
 
+-- It then no longer matters whether the type could be a key.
+ALTER TYPE pair ADD ATTRIBUTE d money;
+INSERT INTO pairs VALUES ('(4,,)');
+SELECT * FROM find($$pairs WHERE p = '(4,,)'::pair$$);
+
 CALL clean_up();

@@ -16,7 +16,7 @@ SELECT key_type, bytes, bits, layers, capacity, target_rate, cardinality
 FROM bloom_info((SELECT bloom_agg((i, ARRAY['a'])) FROM generate_series(1, 3) i));
 
 -- A counting filter reports what its plain form does, but for its size.
-SELECT to_jsonb(bloom_info(c)) - 'bytes' = to_jsonb(bloom_info(c::bloomfilter)) - 'bytes' AS same,
+SELECT to_jsonb(bloom_info(c)) - 'bytes' - 'kind' = to_jsonb(bloom_info(c::bloomfilter)) - 'bytes' - 'kind' AS same,
        (bloom_info(c)).bytes = pg_column_size(c) AS bytes,
        (bloom_cardinality(c), bloom_false_positive_rate(c)) =
        ((bloom_info(c)).cardinality, (bloom_info(c)).false_positive_rate) AS functions_agree

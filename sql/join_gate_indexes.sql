@@ -51,6 +51,13 @@ DROP INDEX by_both;
 CREATE INDEX by_k ON target USING bloomfilter (k) WITH (rate = 1e-6);
 SELECT * FROM asked('target WHERE k = m.k AND name <> ''Key 20''');
 
+-- It cannot be rebuilt under a cursor that asks it.
+BEGIN;
+DECLARE asking CURSOR FOR SELECT (SELECT n FROM target WHERE k = m.k) FROM mid m;
+MOVE 20 IN asking;
+REINDEX INDEX by_k;
+ROLLBACK;
+
 -- Each partition needs one.
 CREATE TABLE parted (LIKE target) PARTITION BY RANGE (n);
 CREATE TABLE early PARTITION OF parted FOR VALUES FROM (0) TO (25);

@@ -126,6 +126,7 @@ SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM private WHERE id = sign(k)
 SELECT count(*) FROM probes WHERE (SELECT f FROM private) @> ANY (ARRAY[k, -k]);
 SELECT count(*) FILTER (WHERE (SELECT c FROM private ORDER BY id LIMIT 1) @> ALL (ARRAY[k, k + 1])) FROM probes;
 SELECT count(*) FROM probes WHERE k <@ ANY (ARRAY(SELECT f FROM private));
+SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM private WHERE id = (SELECT max(id) FROM private) LIMIT 1);
 SELECT count(*) FROM probes JOIN private ON k <@ f;
 SELECT count(*) FROM probes WHERE k <@ (SELECT f FROM large);
 

@@ -65,6 +65,7 @@
 #define bf_prepare_heap_page(scan, block) heap_prepare_pagescan(scan)
 #define bf_test_for_old_snapshot(snapshot, relation, page) ((void) 0)
 #else
+#define RestrictSearchPath() ((void) 0)
 #define BF_HEAP_PREPARES_PINNED_PAGES false
 #define bf_prepare_heap_page(scan, block) heapgetpage(scan, block)
 #define bf_test_for_old_snapshot(snapshot, relation, page)                     \

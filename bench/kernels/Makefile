@@ -4,9 +4,9 @@ here := $(dir $(firstword $(MAKEFILE_LIST)))
 src := $(here)../../src
 
 MODULE_big = kernels
-OBJS = $(notdir $(patsubst %.c,%.o,$(wildcard $(here)*.c $(src)/filter/*.c)))
+OBJS = $(notdir $(patsubst %.c,%.o,$(wildcard $(here)*.c $(src)/filter/*.c))) host.o
 SHLIB_LINK = -lbloom -lm
-vpath %.c $(here) $(src)/filter
+vpath %.c $(here) $(src)/filter $(src)/type
 
 # As for the extension.
 PG_CPPFLAGS = -I$(src) -ffp-contract=off

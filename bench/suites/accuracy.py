@@ -1,8 +1,8 @@
 """The measured false positive rate, and the bits a key that it takes.
 
-Fixed and self-sized filters of a million sequential bigints are probed with
-enough absent keys to expect 500 false positives, or a million if that is more;
-at 1e-6, with 100 million.  The textbook needs 1.44 log2(1/rate) bits a key,
+Filters of each kind, of a million sequential bigints, are probed with enough
+absent keys to expect 500 false positives, or a million if that is more; at
+1e-6, with 100 million.  The textbook needs 1.44 log2(1/rate) bits a key,
 and no structure can do with fewer than log2(1/rate).
 """
 
@@ -16,7 +16,9 @@ from harness.server import Session
 TITLE = "Accuracy"
 RATES = (0.3, 0.1, 0.03, 0.01, 3e-3, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6)
 AGGREGATES = {"fixed": "bloom_agg(n, {keys}, {rate})",
-              "self-sized": "bloom_agg(n, {rate})"}
+              "self-sized": "bloom_agg(n, {rate})",
+              "ribbon": "ribbon_agg(n, {rate})",
+              "quotient": "quotient_agg(n, {rate})"}
 
 
 def floor_bits(rate: float) -> float:

@@ -17,6 +17,7 @@ from harness.bench import Bench
 from . import accuracy
 
 BLUE, ORANGE, GREY = "#336791", "#e08a2e", "#666666"
+GREEN, PURPLE = "#3f8f4f", "#8a4fa8"
 STYLE = {
     "font.size": 9,
     "axes.spines.top": False, "axes.spines.right": False,
@@ -81,7 +82,9 @@ def accuracy_chart(bench: Bench) -> Any:
     axes.plot(list(map(accuracy.textbook_bits, ends)), ends, color=GREY,
               linewidth=1, label="Textbook Bloom filter")
     for kind, marker, colour in (("fixed", "o", BLUE),
-                                 ("self-sized", "x", ORANGE)):
+                                 ("self-sized", "x", ORANGE),
+                                 ("ribbon", "s", GREEN),
+                                 ("quotient", "^", PURPLE)):
         # A logarithmic axis has no place for a rate of zero.
         points = [row for row in rows
                   if row["Filter"] == kind and row["Measured"]]

@@ -5,6 +5,7 @@
 #ifndef BF_BYTES_H
 #define BF_BYTES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -35,6 +36,13 @@ bf_store(uint8_t *target, size_t width, uint64_t value)
 {
 	value = bf_little_endian(value);
 	memcpy(target, &value, width);
+}
+
+static inline bool
+bf_is_zero(const uint8_t *bytes, size_t size)
+{
+	return size == 0 ||
+		   (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 #endif /* BF_BYTES_H */

@@ -10,12 +10,10 @@ compare(uint64_t a, uint64_t b)
 	return (a > b) - (a < b);
 }
 
-/* Equal where two layers put a key in the same cells. */
 static uint64_t
 shape_of(const BfLayer *layer)
 {
-	return (uint64_t) layer->nblocks << 16 |
-		   (uint64_t) layer->blocks_per_key << 8 | layer->cells_per_block;
+	return (uint64_t) layer->kind << 56 | bf_ops(layer)->shape(layer);
 }
 
 int
@@ -27,6 +25,8 @@ bf_compare_layers(const BfLayer *a, const BfLayer *b)
 		return compare(shape_of(a), shape_of(b));
 	if (a->nkeys != b->nkeys)
 		return compare(a->nkeys, b->nkeys);
+	if (bf_layer_size(a) != bf_layer_size(b))
+		return compare(bf_layer_size(a), bf_layer_size(b));
 	return memcmp(a->cells, b->cells, bf_layer_size(a));
 }
 
@@ -48,7 +48,7 @@ find_place(const BfFilter *filter, const BfLayer *layer, bool *taken)
 	return filter->nlayers;
 }
 
-static void
+static BfStatus
 absorb_layer(BfFilter *filter, BfLayer layer)
 {
 	bool taken;
@@ -63,10 +63,14 @@ absorb_layer(BfFilter *filter, BfLayer layer)
 	}
 	else if (layer.generation == 0)
 	{
-		bf_layer_unite(slot, &layer);
+		BfStatus status = bf_ops(slot)->unite(slot, &layer);
+
+		if (status != BF_OK)
+			return status;
 		if (layer.nkeys > slot->nkeys)
 			slot->nkeys = layer.nkeys;
 	}
+	return BF_OK;
 }
 
 void
@@ -113,7 +117,7 @@ can_unite(const BfFilter *into, const BfFilter *other)
 			nlayers++;
 		}
 	}
-	if (into->kind == BF_KIND_COUNTERS && nlayers > 1)
+	if (into->is_counting && nlayers > 1)
 		return BF_UNLIKE_SHAPES;
 	if (nlayers > BF_MAX_LAYERS)
 		return BF_TOO_MANY_LAYERS;
@@ -124,22 +128,35 @@ BfStatus
 bf_unite(BfFilter *into, const BfFilter *other)
 {
 	BfStatus status = can_unite(into, other);
+	bool had_layers = into->nlayers > 0;
 
+	/* Only a counting filter's one layer can fail here, and is then unchanged.
+	 */
+	for (int i = 0; i < other->nlayers && status == BF_OK; i++)
+		status = absorb_layer(into, other->layers[i]);
 	if (status != BF_OK)
 		return status;
 
 	/* A union is no stricter than its loosest part. */
-	if (into->nlayers == 0 && other->nlayers == 0)
+	if (into->nlayers == 0)
 		into->rate = stricter_rate(into->rate, other->rate);
-	else if (into->nlayers == 0 ||
-			 (other->nlayers > 0 && other->rate > into->rate))
+	else if (!had_layers || (other->nlayers > 0 && other->rate > into->rate))
 		into->rate = other->rate;
 
 	if (bf_signature_has_keys(other->signature))
 		into->signature = other->signature;
-	for (int i = 0; i < other->nlayers; i++)
-		absorb_layer(into, other->layers[i]);
 	return BF_OK;
+}
+
+static bool
+layers_can_intersect(const BfFilter *filter)
+{
+	for (int i = 0; i < filter->nlayers; i++)
+	{
+		if (bf_ops(&filter->layers[i])->intersect == NULL)
+			return false;
+	}
+	return true;
 }
 
 BfStatus
@@ -149,6 +166,8 @@ bf_can_intersect(const BfFilter *a, const BfFilter *b)
 		return BF_UNLIKE_KEYS;
 	if (a->nlayers == 0 || b->nlayers == 0)
 		return BF_OK;
+	if (!layers_can_intersect(a) || !layers_can_intersect(b))
+		return BF_UNFIT_KIND;
 	if (a->nlayers > 1 || b->nlayers > 1 ||
 		shape_of(&a->layers[0]) != shape_of(&b->layers[0]))
 		return BF_UNLIKE_SHAPES;
@@ -166,12 +185,12 @@ bf_intersect(BfFilter *into, const BfFilter *other)
 		return status;
 	if (other->nlayers == 0)
 		bf_init(
-			into, into->kind,
+			into, BF_KIND_BITS,
 			stricter_rate(into->nlayers == 0 ? into->rate : 0, other->rate));
 	if (into->nlayers == 0)
 		return BF_OK;
 
-	bf_layer_intersect(layer, other_layer);
+	bf_ops(layer)->intersect(layer, other_layer);
 	if (bf_is_blank(into))
 		into->signature = bf_no_keys;
 

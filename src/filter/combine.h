@@ -1,6 +1,6 @@
 /*
  * combine.h
- *	  Union and intersection of two filters of one kind.
+ *	  Union and intersection of two filters, both counting or both not.
  *
  * Both are commutative and associative down to the bytes.  The result replaces
  * "into", and may point to the other filter's memory until it is written.  On
@@ -13,7 +13,7 @@
 
 extern BfStatus bf_unite(BfFilter *into, const BfFilter *other);
 
-/* For filters of bits. */
+/* For filters that are not counting. */
 extern BfStatus bf_intersect(BfFilter *into, const BfFilter *other);
 
 /* Would bf_intersect() succeed? */

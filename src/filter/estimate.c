@@ -1,80 +1,54 @@
 /*
  * estimate.c
- *	  Fill, rate and cardinality from the cells that are set.
+ *	  Fill, rate and cardinality, from what each layer reports.
  */
 #include "filter/estimate.h"
 
 #include <math.h>
 
-/*
- * The rate of so many blocks has a standard deviation of 3% at a rate of 0.01,
- * and of 11% at 1e-9.
- */
-#define SAMPLED_BLOCKS 512
+/* A sample's rate is taken to be within this factor of the whole's. */
 #define SAMPLE_MARGIN 1.5
 
-/* A cell is still clear after n keys with a chance of e^(-n marks / cells). */
-static double
-layer_cardinality(const BfLayer *layer, BfOccupancy occupancy)
+static BfEstimate
+sum_reports(const BfFilter *filter, bool is_sample)
 {
-	double fill =
-		(double) occupancy.cells_set / BF_BLOCK_CELLS / layer->nblocks;
-	double marked = 1 - pow(1 - 1.0 / BF_BLOCK_CELLS, layer->cells_per_block);
-
-	if (fill == 1)
-		return INFINITY;
-	return -log1p(-fill) * layer->nblocks / (marked * layer->blocks_per_key);
-}
-
-BfEstimate
-bf_estimate(const BfFilter *filter)
-{
-	BfEstimate estimate = {0, 0, 0};
-	double ncells = 0;
+	BfEstimate estimate = {0};
 	double first_rate = 0;
 
 	for (int i = 0; i < filter->nlayers; i++)
 	{
 		const BfLayer *layer = &filter->layers[i];
-		BfOccupancy occupancy = bf_layer_occupancy(layer);
-		double rate = pow(occupancy.block_rate, layer->blocks_per_key);
-		double nkeys = layer_cardinality(layer, occupancy);
+		BfReport report = bf_ops(layer)->report(layer, is_sample);
 
 		/* Keys that the full first layer seemed to hold never got here. */
-		if (layer->generation == 1)
-			first_rate = fmin(rate, filter->rate);
+		if (layer->generation == 1 || bf_is_sealed_layer(layer))
+			first_rate = fmin(report.rate, filter->rate);
 		else if (layer->generation > 1)
-			nkeys /= 1 - first_rate;
+			report.nkeys /= 1 - first_rate;
 
-		estimate.nkeys += nkeys;
-		estimate.rate += (1 - estimate.rate) * rate;
-		estimate.fill += (double) occupancy.cells_set;
-		ncells += (double) layer->nblocks * BF_BLOCK_CELLS;
+		estimate.nkeys += report.nkeys;
+		estimate.rate += (1 - estimate.rate) * report.rate;
+		estimate.fill += report.nfilled;
+		estimate.ncells += report.ncells;
+		if (report.nhashes > estimate.nhashes)
+			estimate.nhashes = report.nhashes;
 	}
-	if (ncells > 0)
-		estimate.fill /= ncells;
+	if (estimate.ncells > 0)
+		estimate.fill /= estimate.ncells;
 	return estimate;
 }
 
-double
-bf_layer_rate(const BfLayer *layer)
+BfEstimate
+bf_estimate(const BfFilter *filter)
 {
-	return pow(bf_layer_occupancy(layer).block_rate, layer->blocks_per_key);
+	return sum_reports(filter, false);
 }
 
 bool
 bf_rate_exceeds(const BfFilter *filter, double limit)
 {
-	double rate = 0;
+	double rate = sum_reports(filter, true).rate;
 
-	for (int i = 0; i < filter->nlayers; i++)
-	{
-		BfLayer sample = filter->layers[i];
-
-		if (sample.nblocks > SAMPLED_BLOCKS)
-			sample.nblocks = SAMPLED_BLOCKS;
-		rate += (1 - rate) * bf_layer_rate(&sample);
-	}
 	if (rate > limit / SAMPLE_MARGIN && rate < limit * SAMPLE_MARGIN)
 		rate = bf_estimate(filter).rate;
 	return rate > limit;
@@ -83,13 +57,10 @@ bf_rate_exceeds(const BfFilter *filter, double limit)
 static double
 first_layer_cardinality(const BfFilter *filter)
 {
-	return layer_cardinality(&filter->layers[0],
-							 bf_layer_occupancy(&filter->layers[0]));
+	return bf_ops(filter->layers)->report(filter->layers, false).nkeys;
 }
 
-/*
- * Unrelated keys share cells, so counting the bits of an AND would
- * overshoot.
+/* Unrelated keys share cells, so counting the bits of an AND would overshoot.
  */
 double
 bf_estimate_common(BfFilter *scratch, const BfFilter *other)
@@ -102,7 +73,7 @@ bf_estimate_common(BfFilter *scratch, const BfFilter *other)
 		return 0;
 	a = first_layer_cardinality(scratch);
 	b = first_layer_cardinality(other);
-	bf_layer_unite(&scratch->layers[0], &other->layers[0]);
+	bf_ops(scratch->layers)->unite(scratch->layers, other->layers);
 	either = first_layer_cardinality(scratch);
 	return isinf(either) ? either : fmax(a + b - either, 0);
 }

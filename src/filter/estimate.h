@@ -9,15 +9,14 @@
 
 typedef struct BfEstimate
 {
+	double ncells;
+	int nhashes;  /* the most of any layer */
 	double fill;  /* the part of the cells that are set */
 	double rate;  /* chance that an absent key is let through */
 	double nkeys; /* distinct keys; infinite if too full to tell */
 } BfEstimate;
 
 extern BfEstimate bf_estimate(const BfFilter *filter);
-
-/* The chance that one layer lets an absent key through. */
-extern double bf_layer_rate(const BfLayer *layer);
 
 /*
  * Is the rate over a limit?  Unless it is close to that, a sample of the cells

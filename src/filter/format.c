@@ -11,8 +11,8 @@
 #include "filter/combine.h"
 #include "filter/hash.h"
 
-#define MAGIC_BITS 'B'
-#define MAGIC_COUNTERS 'C'
+#define MAGIC_PLAIN 'B'
+#define MAGIC_COUNTING 'C'
 #define MAGIC_SECOND 'F'
 
 enum PreambleOffset
@@ -24,6 +24,7 @@ enum PreambleOffset
 	AT_SIGNATURE_LENGTH = 12
 };
 
+/* Named as for a Bloom layer.  Every kind has fields of these widths. */
 enum DescriptorOffset
 {
 	AT_KIND = 0,
@@ -59,7 +60,7 @@ BF_INLINE BfStatus
 check_preamble(const uint8_t *bytes, size_t size)
 {
 	if (size < AT_VERSION ||
-		(bytes[AT_MAGIC] != MAGIC_BITS && bytes[AT_MAGIC] != MAGIC_COUNTERS) ||
+		(bytes[AT_MAGIC] != MAGIC_PLAIN && bytes[AT_MAGIC] != MAGIC_COUNTING) ||
 		bytes[AT_MAGIC + 1] != MAGIC_SECOND)
 		return BF_NOT_A_FILTER;
 	if (size < BF_PREAMBLE_SIZE)
@@ -68,7 +69,7 @@ check_preamble(const uint8_t *bytes, size_t size)
 }
 
 BF_INLINE BfStatus
-read_descriptor(const uint8_t *descriptor, BfKind kind, BfLayer *layer)
+read_descriptor(const uint8_t *descriptor, bool is_counting, BfLayer *layer)
 {
 	layer->kind = descriptor[AT_KIND];
 	layer->generation = descriptor[AT_GENERATION];
@@ -78,14 +79,10 @@ read_descriptor(const uint8_t *descriptor, BfKind kind, BfLayer *layer)
 	layer->nkeys = (uint32_t) bf_load(descriptor + AT_NKEYS, 4);
 	layer->cells = NULL;
 
-	if (layer->kind != kind)
+	if (layer->kind == 0 || layer->kind > BF_LAST_KIND ||
+		bf_ops(layer)->is_counting != is_counting)
 		return BF_UNKNOWN_KIND;
-	if (layer->nblocks == 0 || layer->blocks_per_key == 0 ||
-		layer->blocks_per_key > BF_MAX_BLOCKS_PER_KEY ||
-		layer->cells_per_block == 0 ||
-		layer->cells_per_block > BF_MAX_CELLS_PER_BLOCK)
-		return BF_BAD_LAYER;
-	return BF_OK;
+	return bf_ops(layer)->is_safe(layer) ? BF_OK : BF_BAD_LAYER;
 }
 
 BfStatus
@@ -101,8 +98,7 @@ bf_read_header(const uint8_t *prefix, size_t prefix_size, size_t size,
 		return status;
 	rate_bits = bf_load(prefix + AT_RATE, 8);
 	memcpy(&filter->rate, &rate_bits, sizeof(double));
-	filter->kind =
-		prefix[AT_MAGIC] == MAGIC_BITS ? BF_KIND_BITS : BF_KIND_COUNTERS;
+	filter->is_counting = prefix[AT_MAGIC] == MAGIC_COUNTING;
 	filter->nlayers = prefix[AT_NLAYERS];
 	filter->signature.bytes = prefix + BF_PREAMBLE_SIZE;
 	filter->signature.length = bf_load(prefix + AT_SIGNATURE_LENGTH, 2);
@@ -117,7 +113,8 @@ bf_read_header(const uint8_t *prefix, size_t prefix_size, size_t size,
 	descriptor = filter->signature.bytes + filter->signature.length;
 	for (int i = 0; i < filter->nlayers; i++, descriptor += BF_DESCRIPTOR_SIZE)
 	{
-		status = read_descriptor(descriptor, filter->kind, &filter->layers[i]);
+		status = read_descriptor(descriptor, filter->is_counting,
+								 &filter->layers[i]);
 		if (status != BF_OK)
 			return status;
 		cell_bytes += bf_layer_size(&filter->layers[i]);
@@ -147,16 +144,17 @@ bf_read(const uint8_t *stored, size_t size, BfFilter *filter)
 static BfStatus
 validate_layers(const BfFilter *filter)
 {
-	if (filter->kind == BF_KIND_COUNTERS &&
-		(filter->nlayers > 1 || bf_grows(filter)))
+	if (filter->is_counting && (filter->nlayers > 1 || bf_grows(filter)))
 		return BF_BAD_LAYER;
 	for (int i = 0; i < filter->nlayers; i++)
 	{
 		const BfLayer *layer = &filter->layers[i];
+		BfStatus status = layer->generation > BF_MAX_LAYERS
+							  ? BF_BAD_LAYER
+							  : bf_ops(layer)->validate(layer);
 
-		if (layer->generation > BF_MAX_LAYERS ||
-			layer->nkeys > (uint64_t) layer->nblocks * BF_BLOCK_CELLS)
-			return BF_BAD_LAYER;
+		if (status != BF_OK)
+			return status;
 		if (i > 0 && bf_compare_layers(layer - 1, layer) >= 0)
 			return BF_BAD_LAYER_ORDER;
 	}
@@ -212,8 +210,7 @@ bf_write_header(const BfFilter *filter, uint8_t *stored)
 	uint64_t rate_bits;
 
 	memcpy(&rate_bits, &filter->rate, sizeof(double));
-	stored[AT_MAGIC] =
-		filter->kind == BF_KIND_BITS ? MAGIC_BITS : MAGIC_COUNTERS;
+	stored[AT_MAGIC] = filter->is_counting ? MAGIC_COUNTING : MAGIC_PLAIN;
 	stored[AT_MAGIC + 1] = MAGIC_SECOND;
 	stored[AT_VERSION] = BF_FORMAT_VERSION;
 	stored[AT_NLAYERS] = (uint8_t) filter->nlayers;

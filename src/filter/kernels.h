@@ -2,36 +2,49 @@
  * kernels.h
  *	  The loops over a layer, in the best instructions that the CPU has.
  *
- * Every set of kernels gives the same bytes and the same answers.
+ * Every set of kernels gives the same bytes and the same answers.  Their bodies
+ * are in the files *_loops.h, and each instruction set's file compiles them.
  */
 #ifndef BF_KERNELS_H
 #define BF_KERNELS_H
 
-#include "filter/layer.h"
+#include "filter/bloom_layer.h"
+#include "filter/ribbon_layer.h"
+
+typedef int (*BfProbe)(const BfLayer *layer, const uint64_t *hashes,
+					   int nhashes, uint16_t *hits);
+
+typedef struct BfKernels
+{
+	const char *name; /* "avx2" or "portable" */
+
+	/* As in BfLayerOps. */
+	BfProbe probe_bloom;
+	BfProbe probe_ribbon;
+	BfProbe probe_quotient;
+
+	/* For Bloom layers, and up to BF_BATCH hashes. */
+	void (*add)(const BfLayer *layer, const uint64_t *hashes, int nhashes);
+	bool (*remove)(const BfLayer *layer, const uint64_t *hashes, int nhashes);
+	BfOccupancy (*occupancy)(const BfLayer *layer);
+	void (*unite)(BfKind kind, uint8_t *into, const uint8_t *other,
+				  size_t size);
+
+	/* The two halves of solving a ribbon's shard.  The first can fail. */
+	bool (*eliminate)(BfEquation *band, BfEquation *moving, size_t nmoving);
+	void (*substitute)(const BfRibbon *ribbon, uint8_t *cells, BfShard shard,
+					   const BfEquation *band);
+} BfKernels;
+
+/* The set in use. */
+extern const BfKernels *bf_kernels(void);
 
 /* Turns the SIMD kernels off, or back on.  They start on. */
 extern void bf_allow_simd(bool allow);
 
-/* The instruction set in use: "avx2" or "portable". */
-extern const char *bf_kernels_name(void);
+extern const BfKernels *bf_portable_kernels(void);
 
-/* Marks the cells of any number of hashes.  Counters stop at their maximum. */
-extern void bf_layer_add(const BfLayer *layer, const uint64_t *hashes,
-						 size_t nhashes);
-
-/*
- * Probes up to BF_BATCH hashes.  Writes the positions of those that may be
- * present to hits[], in order, and returns how many there are.
- */
-extern int bf_layer_probe(const BfLayer *layer, const uint64_t *hashes,
-						  int nhashes, uint16_t *hits);
-
-extern BfOccupancy bf_layer_occupancy(const BfLayer *layer);
-
-/* ORs bits, or sums counters, into a layer of the same shape. */
-extern void bf_layer_unite(const BfLayer *into, const BfLayer *other);
-
-/* ANDs bits into a layer of the same shape. */
-extern void bf_layer_intersect(const BfLayer *into, const BfLayer *other);
+/* NULL unless this CPU can run them. */
+extern const BfKernels *bf_avx2_kernels(void);
 
 #endif /* BF_KERNELS_H */

@@ -4,16 +4,19 @@
  *
  * Target attributes stand in for -mavx2, which the bitcode build would not get.
  */
-#include "filter/kernel_loops.h"
+#include "filter/bloom_loops.h"
+#include "filter/quotient_loops.h"
+#include "filter/ribbon_loops.h"
 
 #ifdef __x86_64__
 
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,bmi2,popcnt")))
+#define KERNEL_NAME "avx2"
+#define KERNEL_TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
 /* A draw's cell numbers, one to a lane. */
-AVX2 static inline __m256i
+KERNEL_TARGET static inline __m256i
 cells_of(uint64_t draw)
 {
 	__m256i multipliers =
@@ -24,7 +27,7 @@ cells_of(uint64_t draw)
 		BF_CELL_SHIFT);
 }
 
-AVX2 static inline bool
+KERNEL_TARGET static inline bool
 test_bits(const uint8_t *block, uint64_t draw, int ncells)
 {
 	const float *halves = (const float *) block;
@@ -45,35 +48,49 @@ test_bits(const uint8_t *block, uint64_t draw, int ncells)
 		_mm256_sllv_epi32(used, cells & _mm256_set1_epi32(31)));
 }
 
-AVX2 static void
-add(const BfLayer *layer, const uint64_t *hashes, int nhashes)
+/* The slots that the test picks in four columns, from both segments. */
+KERNEL_TARGET static inline __m256
+picked_slots(const BfRibbonTest *test, const uint8_t *words)
 {
-	bf_add_loop(layer, hashes, nhashes);
+	const uint8_t *next_words = words + (size_t) test->ncolumns * 8;
+
+	return _mm256_castsi256_ps(
+		(_mm256_loadu_si256((const __m256i *) words) &
+		 _mm256_set1_epi64x((int64_t) test->low)) ^
+		(_mm256_loadu_si256((const __m256i *) next_words) &
+		 _mm256_set1_epi64x((int64_t) test->high)));
 }
 
-AVX2 static int
-probe(const BfLayer *layer, const uint64_t *hashes, int nhashes, uint16_t *hits)
+/* Folds each column's word down to its parity, which ends in a lane's top bit.
+ */
+KERNEL_TARGET static inline uint32_t
+group_results(const BfRibbonTest *test, const uint8_t *segments, int first)
 {
-	return bf_probe_loop(layer, hashes, nhashes, hits, test_bits);
+	__m256 front = picked_slots(test, segments + (size_t) first * 8);
+	__m256 back = picked_slots(test, segments + (size_t) first * 8 + 32);
+	__m256i lanes = _mm256_permute4x64_epi64(
+		_mm256_castps_si256(_mm256_xor_ps(
+			_mm256_shuffle_ps(front, back, _MM_SHUFFLE(2, 0, 2, 0)),
+			_mm256_shuffle_ps(front, back, _MM_SHUFFLE(3, 1, 3, 1)))),
+		_MM_SHUFFLE(3, 1, 2, 0));
+
+#pragma GCC unroll 5
+	for (int width = 16; width > 0; width /= 2)
+		lanes ^= _mm256_slli_epi32(lanes, width);
+	return (uint32_t) _mm256_movemask_ps(_mm256_castsi256_ps(lanes));
 }
 
-AVX2 static BfOccupancy
-occupancy(const BfLayer *layer)
+KERNEL_TARGET static inline int
+select_bit(uint64_t word, int nbelow)
 {
-	return bf_occupancy_loop(layer);
+	return __builtin_ctzll(_pdep_u64((uint64_t) 1 << nbelow, word));
 }
 
-AVX2 static void
-unite(const BfLayer *into, const BfLayer *other)
-{
-	bf_unite_loop(into, other);
-}
+#include "filter/kernel_set.h"
 
 const BfKernels *
 bf_avx2_kernels(void)
 {
-	static const BfKernels kernels = {"avx2", add, probe, occupancy, unite};
-
 	if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
 		return &kernels;
 	return NULL;

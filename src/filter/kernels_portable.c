@@ -2,7 +2,12 @@
  * kernels_portable.c
  *	  The kernels for any CPU.
  */
-#include "filter/kernel_loops.h"
+#include "filter/bloom_loops.h"
+#include "filter/quotient_loops.h"
+#include "filter/ribbon_loops.h"
+
+#define KERNEL_NAME "portable"
+#define KERNEL_TARGET
 
 BF_INLINE bool
 test_bits(const uint8_t *block, uint64_t draw, int ncells)
@@ -10,29 +15,22 @@ test_bits(const uint8_t *block, uint64_t draw, int ncells)
 	return bf_block_count(BF_KIND_BITS, block, draw, ncells) & 1;
 }
 
-static void
-add(const BfLayer *layer, const uint64_t *hashes, int nhashes)
+BF_INLINE uint32_t
+group_results(const BfRibbonTest *test, const uint8_t *segments, int first)
 {
-	bf_add_loop(layer, hashes, nhashes);
+	return bf_column_results(test, segments, first, BF_COLUMN_GROUP);
 }
 
-static int
-probe(const BfLayer *layer, const uint64_t *hashes, int nhashes, uint16_t *hits)
+BF_INLINE int
+select_bit(uint64_t word, int nbelow)
 {
-	return bf_probe_loop(layer, hashes, nhashes, hits, test_bits);
+	return bf_select_bit(word, nbelow);
 }
 
-static BfOccupancy
-occupancy(const BfLayer *layer)
-{
-	return bf_occupancy_loop(layer);
-}
+#include "filter/kernel_set.h"
 
-static void
-unite(const BfLayer *into, const BfLayer *other)
+const BfKernels *
+bf_portable_kernels(void)
 {
-	bf_unite_loop(into, other);
+	return &kernels;
 }
-
-const BfKernels bf_portable_kernels = {"portable", add, probe, occupancy,
-									   unite};

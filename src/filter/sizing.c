@@ -1,6 +1,6 @@
 /*
  * sizing.c
- *	  The maths behind a layer's shape.
+ *	  The maths behind a Bloom layer's shape, and how a filter grows.
  *
  * The textbook formula promises a rate that a blocked filter does not reach,
  * because some blocks get more keys than others.  So we size from the exact
@@ -22,6 +22,10 @@
 
 /* Each later layer of a growing filter may spend this much of the last's. */
 #define TIGHTENING 0.9
+
+/* A sealed layer is not expected to get many more keys, so growth starts small.
+ */
+#define SEALED_DISCOUNT 64
 
 /* The best layout for a rate, and how densely it can be filled. */
 typedef struct Density
@@ -173,12 +177,12 @@ keys_for(Density density, uint64_t nblocks)
 	return nkeys;
 }
 
-static void
-append_layer(BfFilter *filter, int generation, Density density,
-			 uint64_t nblocks, uint64_t nkeys)
+static BfLayer
+bloom_layer(BfKind kind, int generation, Density density, uint64_t nblocks,
+			uint64_t nkeys)
 {
-	filter->layers[filter->nlayers++] = (BfLayer){
-		.kind = filter->kind,
+	return (BfLayer){
+		.kind = kind,
 		.generation = (uint8_t) generation,
 		.blocks_per_key = (uint8_t) density.blocks_per_key,
 		.cells_per_block = (uint8_t) density.cells_per_block,
@@ -187,22 +191,59 @@ append_layer(BfFilter *filter, int generation, Density density,
 	};
 }
 
-uint64_t
-bf_max_capacity(BfKind kind, double rate)
+void
+bf_lay_out_bloom(BfLayer *layer, uint64_t nkeys, double rate)
 {
-	return keys_for(density_for(rate), BF_MAX_CELL_BYTES / bf_block_size(kind));
+	Density density = density_for(rate);
+
+	*layer =
+		bloom_layer(layer->kind, 0, density, blocks_for(density, nkeys), nkeys);
 }
 
 BfStatus
 bf_init_fixed(BfFilter *filter, BfKind kind, uint64_t capacity, double rate)
 {
-	Density density = density_for(rate);
+	BfLayer layer = {.kind = kind};
 
-	if (capacity > bf_max_capacity(kind, rate))
+	if (capacity > UINT32_MAX)
+		return BF_TOO_LARGE;
+	bf_ops(&layer)->lay_out(&layer, capacity, rate);
+	if (bf_layer_size(&layer) > BF_MAX_CELL_BYTES)
 		return BF_TOO_LARGE;
 	bf_init(filter, kind, rate);
-	append_layer(filter, 0, density, blocks_for(density, capacity), capacity);
+	filter->layers[filter->nlayers++] = layer;
 	return BF_OK;
+}
+
+uint64_t
+bf_max_capacity(BfKind kind, double rate)
+{
+	uint64_t capacity = 0;
+	BfFilter filter;
+
+	for (uint64_t step = (uint64_t) 1 << 31; step > 0; step /= 2)
+	{
+		if (bf_init_fixed(&filter, kind, capacity + step, rate) == BF_OK)
+			capacity += step;
+	}
+	return capacity;
+}
+
+BfStatus
+bf_init_self_sized(BfFilter *filter, BfKind kind, uint64_t nkeys, double rate)
+{
+	BfStatus status;
+
+	/* A counting filter cannot grow, so without keys it has no shape. */
+	bf_init(filter, kind, bf_kind_ops(kind)->is_counting ? 0 : rate);
+	if (nkeys == 0)
+		return BF_OK;
+	if (kind != BF_KIND_BITS)
+		return bf_init_fixed(filter, kind, nkeys, rate);
+	status = bf_reserve(filter, nkeys);
+	if (status == BF_OK)
+		filter->layers[0].nkeys -= nkeys;
+	return status;
 }
 
 BfStatus
@@ -213,8 +254,9 @@ bf_init_classic(BfFilter *filter, uint64_t nbits, int nhashes)
 	if (nbits > BF_MAX_CELL_BYTES * 8)
 		return BF_TOO_LARGE;
 	bf_init(filter, BF_KIND_BITS, 0);
-	append_layer(filter, 0, density,
-				 (nbits + BF_BLOCK_CELLS - 1) / BF_BLOCK_CELLS, 0);
+	filter->layers[filter->nlayers++] =
+		bloom_layer(BF_KIND_BITS, 0, density,
+					(nbits + BF_BLOCK_CELLS - 1) / BF_BLOCK_CELLS, 0);
 	return BF_OK;
 }
 
@@ -236,8 +278,9 @@ bf_generation_rate(double rate, int generation)
 BfStatus
 bf_reserve(BfFilter *filter, uint64_t nkeys)
 {
-	uint64_t used_blocks = bf_cell_bytes(filter) / BF_BLOCK_BYTES;
-	uint64_t free_blocks = BF_MAX_CELL_BYTES / BF_BLOCK_BYTES - used_blocks;
+	uint64_t free_blocks =
+		(BF_MAX_CELL_BYTES - bf_cell_bytes(filter)) / BF_BLOCK_BYTES;
+	uint64_t used_blocks = 0;
 	uint64_t room = 0;
 	uint64_t nblocks;
 	uint64_t spare;
@@ -246,9 +289,14 @@ bf_reserve(BfFilter *filter, uint64_t nkeys)
 
 	for (int i = 0; i < filter->nlayers; i++)
 	{
-		if (filter->layers[i].generation > 0)
-			room += filter->layers[i].nkeys;
-		generation = filter->layers[i].generation + 1;
+		const BfLayer *layer = &filter->layers[i];
+		bool is_sealed = bf_is_sealed_layer(layer);
+
+		if (layer->generation > 0 && !is_sealed)
+			room += layer->nkeys;
+		used_blocks += bf_layer_size(layer) / BF_BLOCK_BYTES /
+					   (is_sealed ? SEALED_DISCOUNT : 1);
+		generation = layer->generation + 1;
 	}
 	if (nkeys <= room)
 		return BF_OK;
@@ -275,6 +323,7 @@ bf_reserve(BfFilter *filter, uint64_t nkeys)
 	 */
 	spare = keys_for(density, nblocks) - (nkeys - room);
 	spare -= (uint64_t) ((double) spare * density.rate);
-	append_layer(filter, generation, density, nblocks, nkeys - room + spare);
+	filter->layers[filter->nlayers++] = bloom_layer(
+		BF_KIND_BITS, generation, density, nblocks, nkeys - room + spare);
 	return BF_OK;
 }

@@ -14,7 +14,6 @@
 
 #include "storage/lmgr.h"
 
-#include "filter/estimate.h"
 #include "filter/hash.h"
 #include "filter/sizing.h"
 #include "index/growth.h"

@@ -13,8 +13,10 @@
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "pgstat.h"
+#include "utils/guc.h"
 #include "utils/memutils.h"
 
+#include "compat.h"
 #include "index/growth.h"
 #include "index/index_build.h"
 #include "index/index_key.h"
@@ -100,13 +102,26 @@ bf_collect_visible_keys(Relation table, Relation index, Snapshot snapshot,
 						Builder *builder)
 {
 	Collector collector = start_collecting(index, builder);
-	IndexInfo *info = BuildIndexInfo(index);
+	IndexInfo *info;
+	Oid caller;
+	int security;
+	int settings_level;
+
+	/* The index's expressions are its owner's code, and run as in a build. */
+	GetUserIdAndSecContext(&caller, &security);
+	SetUserIdAndSecContext(table->rd_rel->relowner,
+						   security | SECURITY_RESTRICTED_OPERATION);
+	settings_level = NewGUCNestLevel();
+	RestrictSearchPath();
+	info = BuildIndexInfo(index);
 
 	/* As in a concurrent build, the scan's snapshot then decides. */
 	info->ii_Concurrent = true;
 	table_index_build_scan(table, index, info, true, false, collect_key,
 						   &collector,
 						   table_beginscan(table, snapshot, 0, NULL));
+	AtEOXact_GUC(false, settings_level);
+	SetUserIdAndSecContext(caller, security);
 	MemoryContextDelete(collector.scratch);
 }
 

@@ -13,13 +13,16 @@
 #include "postgres.h"
 
 #include "access/genam.h"
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "parser/parsetree.h"
+#include "utils/acl.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/rls.h"
 #include "utils/selfuncs.h"
 #include "utils/spccache.h"
 
@@ -132,6 +135,23 @@ chance_of_unknown_key(PlannerInfo *root, const RelOptInfo *table,
 	return Min(clamp_row_est(nrows) / nparts, 1);
 }
 
+/* The plan must not tell of rows that a policy or a view hides from the user.
+ */
+static bool
+may_know_of_all_rows(PlannerInfo *root, Index range_index)
+{
+	Oid table;
+
+	/* Only the rights on the table that the query names count. */
+	while (root->append_rel_array != NULL &&
+		   root->append_rel_array[range_index] != NULL &&
+		   OidIsValid(root->append_rel_array[range_index]->parent_reloid))
+		range_index = root->append_rel_array[range_index]->parent_relid;
+	table = planner_rt_fetch(range_index, root)->relid;
+	return pg_class_aclcheck(table, GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
+		   check_enable_rls(table, InvalidOid, true) != RLS_ENABLED;
+}
+
 static double
 chance_of_reading(PlannerInfo *root, const IndexPath *path)
 {
@@ -159,10 +179,8 @@ chance_of_reading(PlannerInfo *root, const IndexPath *path)
 	if (bms_num_members(columns) < index->nkeycolumns)
 		return 1;
 
-	/* The plan must not tell of rows that a policy hides. */
 	if (nknown < list_length(conditions) || index->hypothetical ||
-		planner_rt_fetch(index->rel->relid, root)->securityQuals != NIL ||
-		root->qual_security_level > 0)
+		!may_know_of_all_rows(root, index->rel->relid))
 		return chance_of_unknown_key(root, index->rel, conditions);
 	return index_says_maybe(index, keys, nknown) ? 1 : CHANCE_IF_ABSENT;
 }

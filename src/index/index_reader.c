@@ -132,7 +132,7 @@ bf_layers_hold(IndexReader *reader, int nlayers, uint64 hash)
 
 		if (layer->cells != NULL)
 		{
-			is_held = bf_layer_count(layer, hash) > 0;
+			is_held = bf_bits_ops.count(layer, hash) > 0;
 			continue;
 		}
 		if (index == NULL)

@@ -31,7 +31,7 @@ uint64 bf_index_inserts;
 /* Lasts for one statement. */
 typedef struct Inserter
 {
-	KeyHasher *hasher;
+	KeyHasher *hasher;	 /* NULL if the index is outdated */
 	IndexReader *reader; /* an old copy can only cause a needless write */
 	uint32 nrows;		 /* since it last looked for a new layer */
 	size_t budget;
@@ -58,9 +58,10 @@ get_inserter(Relation index, IndexInfo *info)
 	}
 	caller = MemoryContextSwitchTo(info->ii_Context);
 	inserter = palloc0(sizeof(Inserter));
-	inserter->hasher = bf_index_hasher(index, NULL);
 	inserter->budget = get_hash_memory_limit();
 	inserter->reader = bf_index_reader(index, &inserter->budget);
+	if (!bf_is_outdated(index, &inserter->reader->shape))
+		inserter->hasher = bf_index_hasher(index, NULL);
 	inserter->scratch = AllocSetContextCreate(
 		info->ii_Context, "bloomfilter insert", ALLOCSET_DEFAULT_SIZES);
 	MemoryContextSwitchTo(caller);
@@ -107,7 +108,8 @@ bf_index_insert(Relation index, Datum *values, bool *isnull, ItemPointer row,
 	uint64 hash;
 
 	bf_index_inserts++;
-	if (bf_hash_columns(inserter->hasher, info->ii_NumIndexAttrs, values,
+	if (inserter->hasher != NULL &&
+		bf_hash_columns(inserter->hasher, info->ii_NumIndexAttrs, values,
 						isnull, &hash) &&
 		!bf_is_outdated(index, &inserter->reader->shape))
 		add_key(index, inserter, hash);

@@ -53,14 +53,18 @@ choices_of(const ScanKeyData *key)
 }
 
 static bool
-holds_a_combination(Relation index, KeyHasher *hasher, const Choices *choices,
+holds_a_combination(Relation index, const Oid *types, const Choices *choices,
 					int ncombinations)
 {
 	int ncolumns = RelationGetDescr(index)->natts;
 	IndexReader *reader = bf_index_reader(index, NULL);
 	Datum values[INDEX_MAX_KEYS] = {0};
 	bool isnull[INDEX_MAX_KEYS] = {0};
+	KeyHasher *hasher;
 
+	if (bf_is_outdated(index, &reader->shape))
+		return true;
+	hasher = bf_index_hasher(index, types);
 	for (int combination = 0; combination < ncombinations; combination++)
 	{
 		uint64 hash;
@@ -79,6 +83,8 @@ holds_a_combination(Relation index, KeyHasher *hasher, const Choices *choices,
 			bf_index_holds(reader, hash))
 			return true;
 	}
+
+	/* Hashing may just have learned of an altered type. */
 	return bf_is_outdated(index, &reader->shape);
 }
 
@@ -106,6 +112,5 @@ bf_index_may_match(Relation index, const ScanKeyData *keys, int nkeys)
 	for (int i = 0; i < RelationGetDescr(index)->natts; i++)
 		ncombinations *= choices[i].count;
 	return ncombinations == 0 || ncombinations > MAX_COMBINATIONS ||
-		   holds_a_combination(index, bf_index_hasher(index, types), choices,
-							   (int) ncombinations);
+		   holds_a_combination(index, types, choices, (int) ncombinations);
 }

@@ -103,7 +103,7 @@ bf_read_shape(Relation index, IndexShape *shape, MemoryContext context)
 		if (bf_read_header(metadata->header,
 						   Min(metadata->header_size, BF_MAX_HEADER_SIZE),
 						   metadata->stored_size, filter) != BF_OK ||
-			filter->kind != BF_KIND_BITS || filter->nlayers == 0)
+			filter->is_counting || filter->nlayers == 0)
 			report_bad_page(index, BF_METAPAGE);
 		signature->bytes =
 			memcpy(MemoryContextAlloc(context, signature->length),

@@ -15,7 +15,8 @@
 
 #include "index/insert.h"
 
-/* What decides which rows the caller sees, and whether it may ask. */
+/* What decides which rows the caller sees, and whether it may ask.  No padding.
+ */
 typedef struct Situation
 {
 	uint64 ninvalidations; /* of the catalogs, by other backends */
@@ -30,7 +31,10 @@ typedef struct Situation
 	TransactionId xmax;
 	uint32 nrunning;
 	uint32 nrunning_subtransactions;
-	uint64 command; /* this wide, so that there is no padding to compare */
+	CommandId command;
+
+	/* The session may run DDL between two fetches from a cursor. */
+	CommandId latest_command;
 
 	/* RETURNING shows rows that no snapshot does. */
 	uint64 ninserts;
@@ -49,6 +53,7 @@ bf_current_situation(Oid index)
 					   snapshot->xcnt,
 					   snapshot->subxcnt,
 					   snapshot->curcid,
+					   GetCurrentCommandId(false),
 					   bf_index_inserts};
 }
 

@@ -198,7 +198,11 @@ gate_rescan(CustomScanState *node)
 static void
 gate_end(CustomScanState *node)
 {
-	ExecEndNode(((GateState *) node)->child);
+	GateState *gate = (GateState *) node;
+
+	if (gate->keeper != NULL && gate->keeper->indexes != NULL)
+		bf_close_gate_indexes(gate->keeper->indexes);
+	ExecEndNode(gate->child);
 }
 
 /* The server adds the workers' counts to these. */

@@ -32,6 +32,7 @@
 
 typedef struct GateIndex
 {
+	Relation relation; /* kept open, or the session could rebuild it under us */
 	IndexReader *reader;
 	KeyHasher *hasher;
 	List *positions; /* for each column, the position of its key */
@@ -114,6 +115,7 @@ try_index(Relation index, List *keys, List *equalities, size_t *budget)
 	if (gate->reader->shape.type_layout != 0)
 		return NULL;
 	pgstat_count_index_scan(index);
+	gate->relation = index;
 	return gate;
 }
 
@@ -140,7 +142,8 @@ find_index(List *table, List *equalities, EState *estate, size_t *budget)
 			continue;
 		index = index_open(candidate, NoLock);
 		found = try_index(index, keys, equalities, budget);
-		index_close(index, found != NULL ? NoLock : AccessShareLock);
+		if (found == NULL)
+			index_close(index, AccessShareLock);
 	}
 	return found;
 }
@@ -166,8 +169,19 @@ bf_open_gate_indexes(List *key_scan, List *looked_up, EState *estate)
 	}
 	if (list_length(all->indexes) == list_length(tables))
 		all->looked_up = ExecInitExprList(looked_up, NULL);
+	else
+		bf_close_gate_indexes(all);
 	MemoryContextSwitchTo(caller);
 	return all->looked_up != NIL ? all : NULL;
+}
+
+void
+bf_close_gate_indexes(GateIndexes *indexes)
+{
+	ListCell *cell;
+
+	foreach(cell, indexes->indexes)
+		index_close(((GateIndex *) lfirst(cell))->relation, NoLock);
 }
 
 static bool
@@ -242,7 +256,8 @@ char *
 bf_describe_gate_indexes(const GateIndexes *indexes)
 {
 	const GateIndex *first = linitial(indexes->indexes);
-	const char *name = quote_identifier(get_rel_name(first->reader->index));
+	const char *name =
+		quote_identifier(RelationGetRelationName(first->relation));
 	int nothers = list_length(indexes->indexes) - 1;
 
 	return nothers == 0 ? pstrdup(name)

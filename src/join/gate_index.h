@@ -15,6 +15,7 @@ typedef struct GateIndexes GateIndexes;
  */
 extern GateIndexes *bf_open_gate_indexes(List *key_scan, List *looked_up,
 										 EState *estate);
+extern void bf_close_gate_indexes(GateIndexes *indexes);
 
 /* May the run find a row?  Leaks into the context's row memory. */
 extern bool bf_gate_indexes_may_hold(GateIndexes *indexes,

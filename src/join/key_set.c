@@ -7,7 +7,7 @@
 #include "miscadmin.h"
 #include "port/pg_bitutils.h"
 
-#include "filter/hash.h"
+#include "filter/bloom_layer.h"
 #include "join/key_set.h"
 
 #define MAX_SIZE ((size_t) 256 * 1024 * 1024)
@@ -70,7 +70,7 @@ add_to_bloom(KeySet *set, const uint64 *codes, size_t ncodes)
 		CHECK_FOR_INTERRUPTS();
 		if (set->holds_integers)
 			bf_hash_words(codes + done, length, hashes);
-		bf_layer_add(&set->bloom.layers[0],
+		bf_bloom_add(&set->bloom.layers[0],
 					 set->holds_integers ? hashes : codes + done, length);
 	}
 }
@@ -224,8 +224,6 @@ bf_key_set_export(KeySet *set)
 bool
 bf_key_set_import(KeySet *set, const KeySetHeader *header, const void *data)
 {
-	BfLayer other;
-
 	if (header->form == KEY_SET_LIST)
 		add_to_list(set, data, header->size / sizeof(uint64));
 	else if (header->form == KEY_SET_BITMAP)
@@ -236,9 +234,7 @@ bf_key_set_import(KeySet *set, const KeySetHeader *header, const void *data)
 			return false;
 		if (set->header.form != KEY_SET_BLOOM)
 			become_largest_bloom(set);
-		other = set->bloom.layers[0];
-		other.cells = (uint8 *) data;
-		bf_layer_unite(&set->bloom.layers[0], &other);
+		bf_bloom_unite(&set->bloom.layers[0], 0, data, header->size);
 	}
 	return true;
 }

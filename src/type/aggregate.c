@@ -1,6 +1,6 @@
 /*
  * aggregate.c
- *	  The support functions of bloom_agg() and counting_bloom_agg().
+ *	  The support functions of the aggregates that build a filter from keys.
  */
 #include "postgres.h"
 
@@ -163,6 +163,20 @@ Datum
 bloomfilter_counting_agg_step(PG_FUNCTION_ARGS)
 {
 	return add_row(fcinfo, BF_KIND_COUNTERS);
+}
+
+PG_FUNCTION_INFO_V1(bloomfilter_ribbon_agg_step);
+Datum
+bloomfilter_ribbon_agg_step(PG_FUNCTION_ARGS)
+{
+	return add_row(fcinfo, BF_KIND_RIBBON);
+}
+
+PG_FUNCTION_INFO_V1(bloomfilter_quotient_agg_step);
+Datum
+bloomfilter_quotient_agg_step(PG_FUNCTION_ARGS)
+{
+	return add_row(fcinfo, BF_KIND_QUOTIENT);
 }
 
 PG_FUNCTION_INFO_V1(bloomfilter_agg_serialize);

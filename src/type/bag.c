@@ -13,12 +13,9 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "filter/kernels.h"
+#include "filter/bloom_layer.h"
 #include "type/bag.h"
 #include "type/tally.h"
-
-#define NGROUPS 256
-#define GROUP_OF(hash) ((hash) >> 56)
 
 /* Up to this many go through one table, without grouping. */
 #define MAX_UNGROUPED 16384
@@ -37,7 +34,7 @@ typedef struct Run
 	struct Run *next;
 	SpoolPlace place;
 	size_t room; /* for hashes; 0 if the file is another bag's */
-	uint32 starts[NGROUPS + 1];
+	uint32 starts[BF_NGROUPS + 1];
 } Run;
 
 typedef struct Spill
@@ -63,21 +60,10 @@ bf_bag_init(HashBag *bag, size_t capacity, int max_copies, Spool *spool)
 static uint64 *
 group_buffer(const HashBag *bag, uint32 *starts)
 {
-	const uint64 *hashes = bag->hashes;
-	size_t count = bag->count;
-	uint64 *grouped = palloc_extended(count * sizeof(uint64), MCXT_ALLOC_HUGE);
-	uint32 next[NGROUPS] = {0};
+	uint64 *grouped =
+		palloc_extended(bag->count * sizeof(uint64), MCXT_ALLOC_HUGE);
 
-	for (size_t i = 0; i < count; i++)
-		next[GROUP_OF(hashes[i])]++;
-	starts[0] = 0;
-	for (int group = 0; group < NGROUPS; group++)
-	{
-		starts[group + 1] = starts[group] + next[group];
-		next[group] = starts[group];
-	}
-	for (size_t i = 0; i < count; i++)
-		grouped[next[GROUP_OF(hashes[i])]++] = hashes[i];
+	bf_group_hashes(bag->hashes, bag->count, grouped, starts);
 	return grouped;
 }
 
@@ -85,8 +71,8 @@ group_buffer(const HashBag *bag, uint32 *starts)
 static uint64
 thin_buffer(HashBag *bag)
 {
-	uint32 starts[NGROUPS + 1] = {0, (uint32) bag->count};
-	int ngroups = bag->count <= MAX_UNGROUPED ? 1 : NGROUPS;
+	uint32 starts[BF_NGROUPS + 1] = {0, (uint32) bag->count};
+	int ngroups = bag->count <= MAX_UNGROUPED ? 1 : BF_NGROUPS;
 	uint64 *source = ngroups == 1 ? bag->hashes : group_buffer(bag, starts);
 	uint64 ndistinct = 0;
 	Tally tally;
@@ -116,6 +102,8 @@ thinning_would_pay(const HashBag *bag)
 	size_t nkept = 0;
 	Tally tally;
 
+	if (bag->max_copies == BF_KEEP_ALL_COPIES)
+		return false;
 	if (bag->count < BF_MIN_RUN)
 		return true;
 	bf_tally_init(&tally, bag->count / SAMPLE_ONE_IN, bag->max_copies);
@@ -181,7 +169,7 @@ add_run(Spill *spill, Run *run)
 {
 	run->next = spill->runs;
 	spill->runs = run;
-	spill->nspilled += run->starts[NGROUPS];
+	spill->nspilled += run->starts[BF_NGROUPS];
 }
 
 /* A run that has a place for the buffer. */
@@ -335,14 +323,69 @@ has_spilled(const HashBag *bag)
 	return bag->spill != NULL && bag->spill->runs != NULL;
 }
 
+/* Goes through all of a bag's hashes, a few groups at a time. */
+typedef struct GroupWalk
+{
+	const HashBag *bag;
+	uint64 *buffered; /* a window comes for each row, and must not spill each
+						 time */
+	uint32 starts[BF_NGROUPS + 1];
+	int next_group;
+	int stride;
+	Tally tally; /* of the groups in hand */
+} GroupWalk;
+
+/* Small groups are taken several at a time, up to about so many hashes. */
+static void
+start_walk(GroupWalk *walk, const HashBag *bag, uint64 nhashes)
+{
+	uint64 length = bf_bag_length(bag);
+
+	walk->bag = bag;
+	walk->buffered = group_buffer(bag, walk->starts);
+	walk->next_group = 0;
+	walk->stride = BF_NGROUPS;
+	while (walk->stride > 1 && length * walk->stride / BF_NGROUPS > nhashes)
+		walk->stride /= 2;
+	bf_tally_init(&walk->tally, length * walk->stride / BF_NGROUPS,
+				  bag->max_copies);
+}
+
+static bool
+tally_next_groups(GroupWalk *walk, HashVisitor visit, void *target)
+{
+	int group = walk->next_group;
+	uint64 *part = walk->buffered + walk->starts[group];
+	size_t length;
+
+	if (group == BF_NGROUPS)
+		return false;
+	if (group > 0)
+		bf_tally_clear(&walk->tally);
+	walk->next_group += walk->stride;
+	length = bf_tally_thin(&walk->tally, part,
+						   walk->starts[walk->next_group] - walk->starts[group],
+						   part);
+	if (visit != NULL)
+		visit(target, part, length);
+	if (has_spilled(walk->bag))
+		visit_runs(walk->bag, group, walk->next_group, &walk->tally, visit,
+				   target);
+	return true;
+}
+
+static void
+end_walk(GroupWalk *walk)
+{
+	bf_tally_free(&walk->tally);
+	pfree(walk->buffered);
+}
+
 uint64
 bf_bag_visit_distinct(HashBag *bag, HashVisitor visit, void *target)
 {
 	uint64 ndistinct = 0;
-	int stride = NGROUPS;
-	uint32 starts[NGROUPS + 1];
-	uint64 *buffered;
-	Tally tally;
+	GroupWalk walk;
 
 	if (!has_spilled(bag))
 	{
@@ -351,30 +394,47 @@ bf_bag_visit_distinct(HashBag *bag, HashVisitor visit, void *target)
 			visit_buffer(bag, visit, target);
 		return ndistinct;
 	}
-
-	/* A window comes here for each row, and must not spill a run for each. */
-	buffered = group_buffer(bag, starts);
-
-	/* Small groups are read several at a time, to save system calls. */
-	while (stride > 1 &&
-		   bag->spill->nspilled * stride / NGROUPS > MAX_UNGROUPED)
-		stride /= 2;
-	bf_tally_init(&tally, MAX_UNGROUPED, bag->max_copies);
-	for (int group = 0; group < NGROUPS; group += stride)
-	{
-		uint64 *part = buffered + starts[group];
-		size_t length = bf_tally_thin(
-			&tally, part, starts[group + stride] - starts[group], part);
-
-		if (visit != NULL)
-			visit(target, part, length);
-		visit_runs(bag, group, group + stride, &tally, visit, target);
-		ndistinct += tally.ndistinct;
-		bf_tally_clear(&tally);
-	}
-	bf_tally_free(&tally);
-	pfree(buffered);
+	start_walk(&walk, bag, MAX_UNGROUPED);
+	while (tally_next_groups(&walk, visit, target))
+		ndistinct += walk.tally.ndistinct;
+	end_walk(&walk);
 	return ndistinct;
+}
+
+typedef struct SortedWalk
+{
+	BfStream stream;
+	GroupWalk groups;
+	BfEntries sorted;
+	BfEntries spare;
+} SortedWalk;
+
+static bool
+sort_next_groups(BfStream *stream)
+{
+	SortedWalk *walk = (SortedWalk *) stream;
+
+	if (!tally_next_groups(&walk->groups, NULL, NULL))
+		return false;
+	bf_tally_list(&walk->groups.tally, &walk->sorted);
+	bf_entries_sort(&walk->sorted, &walk->spare);
+	stream->next = walk->sorted.items;
+	stream->end = stream->next + walk->sorted.length;
+	return true;
+}
+
+BfStatus
+bf_bag_fill_layer(const HashBag *bag, BfLayer *layer)
+{
+	SortedWalk walk = {.stream.refill = sort_next_groups};
+	BfStatus status;
+
+	start_walk(&walk.groups, bag, BF_MIN_RUN);
+	status = bf_ops(layer)->fill(layer, &walk.stream);
+	end_walk(&walk.groups);
+	bf_entries_free(&walk.sorted);
+	bf_entries_free(&walk.spare);
+	return status;
 }
 
 void
@@ -382,13 +442,13 @@ bf_bag_visit_all(HashBag *bag, HashVisitor visit, void *target)
 {
 	visit_buffer(bag, visit, target);
 	if (has_spilled(bag))
-		visit_runs(bag, 0, NGROUPS, NULL, visit, target);
+		visit_runs(bag, 0, BF_NGROUPS, NULL, visit, target);
 }
 
 static void
 add_to_layer(void *layer, const uint64 *hashes, size_t nhashes)
 {
-	bf_layer_add(layer, hashes, nhashes);
+	bf_bloom_add(layer, hashes, nhashes);
 }
 
 void

@@ -16,6 +16,9 @@
 /* A bag may always hold this many, so that no run is tiny. */
 #define BF_MIN_RUN ((size_t) 4096)
 
+/* As max_copies.  The bag then grows with the rows. */
+#define BF_KEEP_ALL_COPIES PG_INT32_MAX
+
 typedef struct HashBag
 {
 	uint64 *hashes; /* those in memory; their context is the bag's */
@@ -45,7 +48,9 @@ extern uint64 bf_bag_visit_distinct(HashBag *bag, HashVisitor visit,
 /* Cheaper, but there may be any number of copies. */
 extern void bf_bag_visit_all(HashBag *bag, HashVisitor visit, void *target);
 
+/* For a Bloom layer; and for one without cells, of a kind that has "fill". */
 extern void bf_bag_add_to_layer(HashBag *bag, const BfLayer *layer);
+extern BfStatus bf_bag_fill_layer(const HashBag *bag, BfLayer *layer);
 
 /* Its hashes with their copies, in memory or not. */
 extern uint64 bf_bag_length(const HashBag *bag);

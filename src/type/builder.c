@@ -24,13 +24,20 @@
 /* What any bag may hold.  It is no use to keep a smaller filter in a file. */
 #define SMALL_BYTES (BF_MIN_RUN * sizeof(uint64))
 
-/* Of a part, so many blocks are read at a time. */
-#define CHUNK_BLOCKS 1024
+/* Of a part, so much is read at a time.  It is a whole number of blocks. */
+#define CHUNK_BYTES ((size_t) 128 * 1024)
 
 static bool
 is_fixed(const Builder *builder)
 {
 	return builder->parameters.capacity > 0;
+}
+
+/* Is its layer made in one go from sorted hashes, and not key by key? */
+static bool
+needs_all_hashes(const Builder *builder)
+{
+	return bf_kind_ops(builder->parameters.kind)->fill != NULL;
 }
 
 Builder *
@@ -43,8 +50,7 @@ bf_builder_create(MemoryContext context, BuilderParameters parameters,
 	builder->parameters = parameters;
 	builder->signature = bf_no_keys;
 	bf_bag_init(&builder->bag, INITIAL_HASHES,
-				parameters.kind == BF_KIND_COUNTERS ? BF_COUNTER_MAX : 1,
-				spool);
+				bf_kind_ops(parameters.kind)->max_count, spool);
 	MemoryContextSwitchTo(caller);
 	return builder;
 }
@@ -62,10 +68,10 @@ bf_builder_add_key(Builder *builder, const KeyHasher *hasher, uint64 hash)
 }
 
 static void
-lay_out_fixed(const Builder *builder, double capacity, BfFilter *filter)
+lay_out_fixed(const Builder *builder, BfFilter *filter)
 {
 	bf_check_size(bf_init_fixed(filter, builder->parameters.kind,
-								(uint64) ceil(capacity),
+								(uint64) ceil(builder->parameters.capacity),
 								builder->parameters.rate));
 	filter->signature = builder->signature;
 }
@@ -75,32 +81,29 @@ fixed_size(const Builder *builder)
 {
 	BfFilter filter;
 
-	lay_out_fixed(builder, builder->parameters.capacity, &filter);
+	lay_out_fixed(builder, &filter);
 	return bf_cell_bytes(&filter);
 }
 
 static void
 unite_part(const BfLayer *layer, SpoolPlace part)
 {
-	size_t block_size = bf_block_size(layer->kind);
-	BfLayer into = *layer;
-	BfLayer chunk = *layer;
+	size_t size = bf_layer_size(layer);
+	uint8 *chunk = palloc(CHUNK_BYTES);
 
-	chunk.cells = palloc(CHUNK_BLOCKS * block_size);
-	for (uint32 done = 0; done < layer->nblocks; done += CHUNK_BLOCKS)
+	for (size_t done = 0; done < size; done += CHUNK_BYTES)
 	{
-		into.nblocks = chunk.nblocks = Min(layer->nblocks - done, CHUNK_BLOCKS);
-		into.cells = layer->cells + done * block_size;
-		bf_spool_read(part, done * block_size, chunk.cells,
-					  bf_layer_size(&chunk));
-		bf_layer_unite(&into, &chunk);
+		size_t length = Min(size - done, CHUNK_BYTES);
+
+		bf_spool_read(part, done, chunk, length);
+		bf_bloom_unite(layer, done, chunk, length);
 	}
-	pfree(chunk.cells);
+	pfree(chunk);
 }
 
 /* Adds the keys of the parts and the bag to a layer of the builder's shape. */
 static void
-fill_layer(Builder *builder, const BfLayer *layer)
+add_all_to_layer(Builder *builder, const BfLayer *layer)
 {
 	ListCell *cell;
 
@@ -118,13 +121,13 @@ flush_to_value(Builder *builder, BfFilter *filter)
 		MemoryContext caller =
 			MemoryContextSwitchTo(GetMemoryChunkContext(builder));
 
-		lay_out_fixed(builder, builder->parameters.capacity, filter);
+		lay_out_fixed(builder, filter);
 		builder->value = bf_value_create(filter);
 		MemoryContextSwitchTo(caller);
 	}
 	else
 		bf_value_view(builder->value, filter);
-	fill_layer(builder, &filter->layers[0]);
+	add_all_to_layer(builder, &filter->layers[0]);
 	builder->parts = NIL;
 	bf_bag_clear(&builder->bag, BATCH_HASHES);
 }
@@ -185,7 +188,7 @@ bf_builder_make_room(Builder *builder)
 	BfFilter filter;
 	size_t size;
 
-	if (!is_fixed(builder))
+	if (!is_fixed(builder) || needs_all_hashes(builder))
 	{
 		bf_bag_make_room(bag);
 		return;
@@ -205,14 +208,11 @@ bf_builder_absorb(Builder *builder, const uint8 *cells, size_t size)
 {
 	bool may_keep = claim_memory(builder, size);
 	BfFilter filter;
-	BfLayer other;
 
 	flush_to_value(builder, &filter);
 	if (size != bf_cell_bytes(&filter))
 		elog(ERROR, "partial bloom filter has the wrong shape");
-	other = filter.layers[0];
-	other.cells = (uint8 *) cells;
-	bf_layer_unite(&filter.layers[0], &other);
+	bf_bloom_unite(&filter.layers[0], 0, cells, size);
 	if (!may_keep)
 		bf_builder_park(builder);
 }
@@ -221,20 +221,24 @@ bf_builder_absorb(Builder *builder, const uint8 *cells, size_t size)
 static void
 lay_out_self_sized(Builder *builder, BfFilter *filter)
 {
-	uint64 nkeys = bf_bag_visit_distinct(&builder->bag, NULL, NULL);
-
-	if (builder->parameters.kind == BF_KIND_COUNTERS)
-	{
-		bf_init(filter, BF_KIND_COUNTERS, 0);
-		if (nkeys > 0)
-			lay_out_fixed(builder, (double) nkeys, filter);
-		return;
-	}
-	bf_init(filter, BF_KIND_BITS, builder->parameters.rate);
-	bf_check_size(bf_reserve(filter, nkeys));
+	bf_check_size(
+		bf_init_self_sized(filter, builder->parameters.kind,
+						   bf_bag_visit_distinct(&builder->bag, NULL, NULL),
+						   builder->parameters.rate));
 	filter->signature = builder->signature;
-	if (nkeys > 0)
-		filter->layers[0].nkeys -= nkeys;
+}
+
+static bytea *
+make_from_sorted(Builder *builder, BfFilter *filter)
+{
+	uint8 *cells;
+	bytea *value;
+
+	bf_check_size(bf_bag_fill_layer(&builder->bag, &filter->layers[0]));
+	cells = filter->layers[0].cells;
+	value = bf_value_create(filter);
+	pfree(cells);
+	return value;
 }
 
 bytea *
@@ -248,10 +252,12 @@ bf_builder_result(Builder *builder, BfFilter *filter)
 		return builder->value;
 	}
 	if (is_fixed(builder))
-		lay_out_fixed(builder, builder->parameters.capacity, filter);
+		lay_out_fixed(builder, filter);
 	else
 		lay_out_self_sized(builder, filter);
+	if (filter->nlayers > 0 && needs_all_hashes(builder))
+		return make_from_sorted(builder, filter);
 	value = bf_value_create(filter);
-	fill_layer(builder, &filter->layers[0]);
+	add_all_to_layer(builder, &filter->layers[0]);
 	return value;
 }

@@ -1,10 +1,10 @@
 /*
  * builder.h
- *	  The state of bloom_agg() and counting_bloom_agg().
+ *	  The state of the aggregates that build a filter from keys.
  *
- * Every builder starts as a bag of hashes, so a small group costs little.  A
- * self-sizing one stays so until the end.  A fixed one soon makes its filter,
- * and the bag is then just the batch that waits to be added.
+ * Every builder starts as a bag of hashes, so a small group costs little.  Most
+ * stay so until the end.  One for a fixed Bloom filter soon makes that, and the
+ * bag is then just the batch that waits to be added.
  *
  * If other groups' filters have taken the memory, a fixed builder lets its bag
  * spill instead.  Whenever the bag outweighs the filter, it moves the hashes to
@@ -32,7 +32,7 @@ typedef struct Builder
 	int16 integer_length; /* that of its hasher, once it has a key */
 	HashBag bag;
 
-	/* The rest is for a fixed builder. */
+	/* The rest is for a fixed Bloom filter. */
 	bytea *value;		  /* its filter, once made */
 	List *parts;		  /* SpoolPlaces of cells in its shape */
 	SpoolPlace *own_part; /* the one that it may overwrite, or NULL */

@@ -43,6 +43,7 @@ static void
 begin_file_piece(StringInfo message, PieceKind kind, const Spool *spool)
 {
 	pq_sendbyte(message, kind);
+	pq_sendint32(message, spool->name.tablespace);
 	pq_sendint32(message, spool->name.pid);
 	pq_sendint32(message, spool->name.number);
 }
@@ -52,6 +53,7 @@ receive_file(StringInfo message, Spool *spool)
 {
 	HandoffName name;
 
+	name.tablespace = pq_getmsgint(message, 4);
 	name.pid = (int32) pq_getmsgint(message, 4);
 	name.number = pq_getmsgint(message, 4);
 	return bf_spool_receive(spool, name);

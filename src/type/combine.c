@@ -17,17 +17,12 @@ typedef BfStatus (*Combiner)(BfFilter *into, const BfFilter *other);
 static char *
 describe_shape(const BfFilter *filter)
 {
-	const BfLayer *layer = &filter->layers[0];
-	int nhashes;
+	char text[128];
 
 	if (filter->nlayers != 1)
 		return psprintf("%d layers", filter->nlayers);
-	nhashes = layer->blocks_per_key * layer->cells_per_block;
-	return psprintf("%llu %s with %d %s in %d %s",
-					(unsigned long long) layer->nblocks * BF_BLOCK_CELLS,
-					filter->kind == BF_KIND_BITS ? "bits" : "counters", nhashes,
-					nhashes == 1 ? "hash" : "hashes", layer->blocks_per_key,
-					layer->blocks_per_key == 1 ? "block" : "blocks");
+	bf_ops(filter->layers)->describe(filter->layers, text, sizeof(text));
+	return pstrdup(text);
 }
 
 static void
@@ -40,6 +35,13 @@ check_combination(BfStatus status, const BfFilter *a, const BfFilter *b)
 						bf_key_class_name(a->signature),
 						bf_key_class_name(b->signature)),
 				 errhint("Build both from keys of one type.")));
+	if (status == BF_UNFIT_KIND)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			 errmsg("cannot intersect ribbon or quotient filters"),
+			 errhint(
+				 "Test a key against each, or build both with bloom_agg(key, capacity, rate).")));
 	if (status == BF_UNLIKE_SHAPES)
 		ereport(
 			ERROR,
@@ -48,7 +50,7 @@ check_combination(BfStatus status, const BfFilter *a, const BfFilter *b)
 				 "bloom filters must have one layer each, of the same shape"),
 			 errdetail("One has %s, and the other has %s.", describe_shape(a),
 					   describe_shape(b)),
-			 errhint("Build both with the same capacity and rate.")));
+			 errhint("Build both with the same function, capacity and rate.")));
 	bf_check_size(status);
 }
 

@@ -8,6 +8,15 @@
 #include "type/parameters.h"
 #include "type/value.h"
 
+static Datum
+make_fixed(FunctionCallInfo fcinfo, BfKind kind)
+{
+	BfFilter filter;
+
+	bf_get_fixed_shape(fcinfo, 0, kind, &filter);
+	PG_RETURN_BYTEA_P(bf_value_create(&filter));
+}
+
 PG_FUNCTION_INFO_V1(bloomfilter_empty);
 Datum
 bloomfilter_empty(PG_FUNCTION_ARGS)
@@ -15,10 +24,9 @@ bloomfilter_empty(PG_FUNCTION_ARGS)
 	BfFilter filter;
 
 	if (PG_NARGS() == 2)
-		bf_get_fixed_shape(fcinfo, 0, BF_KIND_BITS, &filter);
-	else
-		bf_init(&filter, BF_KIND_BITS,
-				PG_NARGS() == 1 ? bf_get_rate(fcinfo, 0) : BF_DEFAULT_RATE);
+		return make_fixed(fcinfo, BF_KIND_BITS);
+	bf_init(&filter, BF_KIND_BITS,
+			PG_NARGS() == 1 ? bf_get_rate(fcinfo, 0) : BF_DEFAULT_RATE);
 	PG_RETURN_BYTEA_P(bf_value_create(&filter));
 }
 
@@ -26,10 +34,14 @@ PG_FUNCTION_INFO_V1(bloomfilter_counting_empty);
 Datum
 bloomfilter_counting_empty(PG_FUNCTION_ARGS)
 {
-	BfFilter filter;
+	return make_fixed(fcinfo, BF_KIND_COUNTERS);
+}
 
-	bf_get_fixed_shape(fcinfo, 0, BF_KIND_COUNTERS, &filter);
-	PG_RETURN_BYTEA_P(bf_value_create(&filter));
+PG_FUNCTION_INFO_V1(bloomfilter_quotient_empty);
+Datum
+bloomfilter_quotient_empty(PG_FUNCTION_ARGS)
+{
+	return make_fixed(fcinfo, BF_KIND_QUOTIENT);
 }
 
 PG_FUNCTION_INFO_V1(bloomfilter_classic);

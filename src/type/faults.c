@@ -24,6 +24,7 @@ static const InputFault faults[] = {
 	[BF_BAD_RATE] = {0, "The rate is out of range."},
 	[BF_BAD_SIGNATURE] = {0, "The key class is invalid for these contents."},
 	[BF_BAD_LAYER] = {0, "A layer has an impossible shape."},
+	[BF_BAD_CELLS] = {0, "A layer's contents do not match its shape."},
 	[BF_BAD_LAYER_ORDER] = {0, "The layers are out of order or repeated."},
 };
 

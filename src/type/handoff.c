@@ -4,9 +4,9 @@
  *
  * A SharedFileSet would do this, but it lives in the query's shared memory,
  * where an aggregate cannot get a place.  So the files go in a directory that
- * is named after the leader.  The leader removes it when a parallel query ends
- * or fails, by which time the workers have exited.  After a crash the server
- * removes it, as it does all temporary files.
+ * is named after the leader.  The leader removes that, in every tablespace,
+ *when a parallel query ends or fails, by which time the workers have exited.
+ *After a crash the server removes it, as it does all temporary files.
  */
 #include "postgres.h"
 
@@ -14,6 +14,7 @@
 
 #include "access/parallel.h"
 #include "access/xact.h"
+#include "catalog/pg_tablespace.h"
 #include "commands/tablespace.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
@@ -30,20 +31,15 @@ typedef struct Directory
 
 static ExecutorRun_hook_type next_executor_run;
 
-/* Of the query that this backend leads.  An abort cannot read the catalogs. */
-static Directory led_directory;
+/* This backend has begun a parallel query since it last removed its files. */
+static bool may_have_files;
 
 static void
-find_directory(Directory *directory)
+find_directory(Directory *directory, Oid tablespace)
 {
 	PGPROC *leader = IsParallelWorker() ? MyProc->lockGroupLeader : MyProc;
-	Oid tablespace = InvalidOid;
 
-	PrepareTempTablespaces();
-	GetTempTablespaces(&tablespace, 1);
-	TempTablespacePath(directory->parent, OidIsValid(tablespace)
-											  ? tablespace
-											  : MyDatabaseTableSpace);
+	TempTablespacePath(directory->parent, tablespace);
 	snprintf(directory->path, MAXPGPATH, "%s/%s%d.bloomfilter",
 			 directory->parent, PG_TEMP_FILE_PREFIX, leader->pid);
 }
@@ -67,8 +63,11 @@ bf_create_handoff_file(HandoffName *name)
 	static uint32 ncreated;
 	Directory directory;
 
-	*name = (HandoffName){MyProcPid, ncreated++};
-	find_directory(&directory);
+	PrepareTempTablespaces();
+	*name = (HandoffName){GetNextTempTableSpace(), MyProcPid, ncreated++};
+	if (!OidIsValid(name->tablespace))
+		name->tablespace = MyDatabaseTableSpace;
+	find_directory(&directory, name->tablespace);
 	PathNameCreateTemporaryDir(directory.parent, directory.path);
 	return PathNameCreateTemporaryFile(path_of(&directory, *name), true);
 }
@@ -80,7 +79,7 @@ bf_open_handoff_file(HandoffName name)
 	char *path;
 	File file;
 
-	find_directory(&directory);
+	find_directory(&directory, name.tablespace);
 	path = path_of(&directory, name);
 	file = PathNameOpenTemporaryFile(path, O_RDONLY);
 	if (file <= 0)
@@ -90,32 +89,53 @@ bf_open_handoff_file(HandoffName name)
 	return file;
 }
 
-/* A query that runs inside a parallel one shares its directory. */
 static void
-remove_led_directory(void)
+remove_directory(Oid tablespace)
 {
-	if (led_directory.path[0] == '\0' || IsInParallelMode())
+	Directory directory;
+
+	find_directory(&directory, tablespace);
+	PathNameDeleteTemporaryDir(directory.path);
+}
+
+/*
+ * A query that runs inside a parallel one shares its directories.  The
+ * tablespaces are listed from disk, as an abort cannot read the catalogs.
+ */
+static void
+remove_files(void)
+{
+	DIR *tablespaces;
+	struct dirent *entry;
+
+	if (!may_have_files || IsInParallelMode())
 		return;
-	PathNameDeleteTemporaryDir(led_directory.path);
-	led_directory.path[0] = '\0';
+	may_have_files = false;
+	remove_directory(DEFAULTTABLESPACE_OID);
+	tablespaces = AllocateDir("pg_tblspc");
+	while ((entry = ReadDirExtended(tablespaces, "pg_tblspc", LOG)) != NULL)
+	{
+		if (OidIsValid(atooid(entry->d_name)))
+			remove_directory(atooid(entry->d_name));
+	}
+	FreeDir(tablespaces);
 }
 
 /* A plan that gets workers is run to its end in one call. */
 static void
 run_and_remove_files(QueryDesc *query, BF_RUN_PARAMETERS)
 {
-	if (query->plannedstmt->parallelModeNeeded && !IsInParallelMode())
-		find_directory(&led_directory);
+	may_have_files |= query->plannedstmt->parallelModeNeeded;
 	(next_executor_run ? next_executor_run
 					   : standard_ExecutorRun)(query, BF_RUN_ARGUMENTS);
-	remove_led_directory();
+	remove_files();
 }
 
 static void
 remove_files_at_abort(XactEvent event, void *unused)
 {
 	if (event == XACT_EVENT_ABORT)
-		remove_led_directory();
+		remove_files();
 }
 
 static void
@@ -123,7 +143,7 @@ remove_files_at_subabort(SubXactEvent event, SubTransactionId own,
 						 SubTransactionId parent, void *unused)
 {
 	if (event == SUBXACT_EVENT_ABORT_SUB)
-		remove_led_directory();
+		remove_files();
 }
 
 void

@@ -14,6 +14,7 @@
 /* Names a file to the other processes of the query. */
 typedef struct HandoffName
 {
+	Oid tablespace;
 	int32 pid;
 	uint32 number;
 } HandoffName;

@@ -24,6 +24,7 @@ enum InfoColumn
 	INFO_FILL,
 	INFO_CARDINALITY,
 	INFO_RATE,
+	INFO_KIND, /* which version 1.0.0 of the function lacks */
 	INFO_NCOLUMNS
 };
 
@@ -65,6 +66,26 @@ info_descriptor(FunctionCallInfo fcinfo)
 	return fcinfo->flinfo->fn_extra;
 }
 
+/* As in "ribbon, bloom": each once, in the order of the layers. */
+static const char *
+name_kinds(const BfFilter *filter)
+{
+	const char *names = NULL;
+
+	if (filter->nlayers == 0)
+		return (filter->is_counting ? &bf_counters_ops : &bf_bits_ops)->name;
+	for (int i = 0; i < filter->nlayers; i++)
+	{
+		const char *name = bf_ops(&filter->layers[i])->name;
+
+		if (names == NULL)
+			names = name;
+		else if (strstr(names, name) == NULL)
+			names = psprintf("%s, %s", names, name);
+	}
+	return names;
+}
+
 PG_FUNCTION_INFO_V1(bloomfilter_info);
 Datum
 bloomfilter_info(PG_FUNCTION_ARGS)
@@ -73,28 +94,20 @@ bloomfilter_info(PG_FUNCTION_ARGS)
 	bool isnull[INFO_NCOLUMNS] = {0};
 	BfFilter filter;
 	BfEstimate estimate;
-	int64 ncells = 0;
 	int64 capacity = 0;
-	int nhashes = 0;
 
 	bf_value_open(PG_GETARG_DATUM(0), &filter);
 	estimate = bf_estimate(&filter);
 	for (int i = 0; i < filter.nlayers; i++)
-	{
-		const BfLayer *layer = &filter.layers[i];
-
-		ncells += (int64) layer->nblocks * BF_BLOCK_CELLS;
-		capacity += layer->nkeys;
-		nhashes = Max(nhashes, layer->blocks_per_key * layer->cells_per_block);
-	}
+		capacity += filter.layers[i].nkeys;
 
 	isnull[INFO_KEY_TYPE] = !bf_signature_has_keys(filter.signature);
 	if (!isnull[INFO_KEY_TYPE])
 		values[INFO_KEY_TYPE] =
 			CStringGetTextDatum(bf_key_class_name(filter.signature));
 	values[INFO_BYTES] = Int64GetDatum(VARHDRSZ + bf_stored_size(&filter));
-	values[INFO_BITS] = Int64GetDatum(ncells);
-	values[INFO_HASHES] = Int32GetDatum(nhashes);
+	values[INFO_BITS] = Int64GetDatum((int64) estimate.ncells);
+	values[INFO_HASHES] = Int32GetDatum(estimate.nhashes);
 	values[INFO_LAYERS] = Int32GetDatum(filter.nlayers);
 	values[INFO_CAPACITY] = Int64GetDatum(capacity);
 	isnull[INFO_CAPACITY] = capacity == 0 || bf_grows(&filter);
@@ -104,6 +117,7 @@ bloomfilter_info(PG_FUNCTION_ARGS)
 	values[INFO_CARDINALITY] =
 		bf_cardinality_datum(estimate.nkeys, &isnull[INFO_CARDINALITY]);
 	values[INFO_RATE] = Float8GetDatum(estimate.rate);
+	values[INFO_KIND] = CStringGetTextDatum(name_kinds(&filter));
 
 	return HeapTupleGetDatum(
 		heap_form_tuple(info_descriptor(fcinfo), values, isnull));

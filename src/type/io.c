@@ -6,10 +6,11 @@
 
 #include "type/external.h"
 #include "type/faults.h"
+#include "type/parameters.h"
 #include "type/value.h"
 
 static const InputFault *
-check_filter(const uint8 *bytes, size_t size, BfKind kind,
+check_filter(const uint8 *bytes, size_t size, bool is_counting,
 			 const InputFault *other_kind)
 {
 	BfFilter filter;
@@ -17,7 +18,7 @@ check_filter(const uint8 *bytes, size_t size, BfKind kind,
 
 	if (status != BF_OK)
 		return bf_fault_of(status);
-	return filter.kind == kind ? NULL : other_kind;
+	return filter.is_counting == is_counting ? NULL : other_kind;
 }
 
 static const InputFault *
@@ -27,7 +28,7 @@ check_plain(const uint8 *bytes, size_t size)
 		0, "The value is a counting filter.",
 		"Read it as counting_bloomfilter, and cast that."};
 
-	return check_filter(bytes, size, BF_KIND_BITS, &counting);
+	return check_filter(bytes, size, false, &counting);
 }
 
 static const InputFault *
@@ -37,7 +38,7 @@ check_counting(const uint8 *bytes, size_t size)
 		0, "The value is a plain filter, which has no counts.",
 		"Read it as bloomfilter."};
 
-	return check_filter(bytes, size, BF_KIND_COUNTERS, &plain);
+	return check_filter(bytes, size, true, &plain);
 }
 
 static const ExternalType plain_type = {"bloomfilter", check_plain};
@@ -93,5 +94,6 @@ bloomfilter_from_counting(PG_FUNCTION_ARGS)
 	BfFilter filter;
 
 	bf_value_open(PG_GETARG_DATUM(0), &filter);
-	PG_RETURN_BYTEA_P(bf_value_without_counts(&filter));
+	bf_check_size(bf_drop_counts(&filter));
+	PG_RETURN_BYTEA_P(bf_value_create(&filter));
 }

@@ -1,6 +1,6 @@
 /*
  * modify.c
- *	  Adds keys to a filter, and removes them from a counting one.
+ *	  Adds keys to a filter, removes them from a counting one, and shrinks one.
  *
  * All the keys are hashed first, and then applied to a copy of the filter.
  */
@@ -13,6 +13,7 @@
 #include "utils/memutils.h"
 
 #include "filter/combine.h"
+#include "filter/shrink.h"
 #include "filter/sizing.h"
 #include "type/bag.h"
 #include "type/catalog.h"
@@ -147,12 +148,6 @@ keep_new_keys(const BfFilter *filter, HashBag *bag)
 	bf_bag_visit_distinct(bag, NULL, NULL);
 }
 
-static void
-add_to_filter(void *filter, const uint64 *hashes, size_t nhashes)
-{
-	bf_add(filter, hashes, nhashes);
-}
-
 static Datum
 add_keys(FunctionCallInfo fcinfo, bool is_array)
 {
@@ -174,7 +169,7 @@ add_keys(FunctionCallInfo fcinfo, bool is_array)
 			 errmsg("cannot add to a bloom filter that has no shape"),
 			 errdetail("It comes from an aggregate that saw no key."),
 			 errhint("Give it one with %sbloom_empty(capacity, rate) | filter.",
-					 filter.kind == BF_KIND_COUNTERS ? "counting_" : "")));
+					 filter.is_counting ? "counting_" : "")));
 	bf_check_key_class(filter.signature, keys.signature);
 	filter.signature = keys.signature;
 	may_warn = !bf_grows(&filter) && bf_may_warn(&site->has_warned, &filter);
@@ -184,27 +179,12 @@ add_keys(FunctionCallInfo fcinfo, bool is_array)
 		bf_check_size(bf_reserve(&filter, keys.bag.count));
 		value = bf_value_update(value, &filter);
 	}
-	bf_bag_visit_all(&keys.bag, add_to_filter, &filter);
+	bf_check_size(bf_add(&filter, keys.bag.hashes, keys.bag.count));
 	bf_sort_layers(&filter);
 	value = bf_value_update(value, &filter);
 	if (may_warn)
 		bf_warn_if_overfull(&site->has_warned, &filter, OVERFULL_BY_KEYS);
 	PG_RETURN_BYTEA_P(value);
-}
-
-static void
-remove_from_filter(void *filter, const uint64 *hashes, size_t nhashes)
-{
-	for (size_t i = 0; i < nhashes; i++)
-	{
-		if (!bf_remove(filter, hashes[i]))
-			ereport(
-				ERROR,
-				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				 errmsg("cannot remove a key that is not in the bloom filter"),
-				 errhint(
-					 "Remove a key only as often as it was added. Removing a false positive would erase other keys.")));
-	}
 }
 
 static Datum
@@ -213,14 +193,21 @@ remove_keys(FunctionCallInfo fcinfo, bool is_array)
 	BfFilter filter;
 	bytea *value;
 	Keys keys;
+	BfStatus status;
 
 	if (!hash_keys(fcinfo, is_array, &keys))
 		return PG_GETARG_DATUM(0);
 	value = bf_value_open_copy(PG_GETARG_DATUM(0), &filter);
 	bf_check_key_class(filter.signature, keys.signature);
-	bf_bag_visit_all(&keys.bag, remove_from_filter, &filter);
-	if (bf_is_blank(&filter))
-		filter.signature = bf_no_keys;
+	status = bf_remove(&filter, keys.bag.hashes, keys.bag.count);
+	if (status == BF_KEY_IS_ABSENT)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg("cannot remove a key that is not in the bloom filter"),
+			 errhint(
+				 "Remove a key only as often as it was added. Removing a false positive would erase other keys.")));
+	bf_check_size(status);
 	PG_RETURN_BYTEA_P(bf_value_update(value, &filter));
 }
 
@@ -250,4 +237,29 @@ Datum
 bloomfilter_remove_all(PG_FUNCTION_ARGS)
 {
 	return remove_keys(fcinfo, true);
+}
+
+PG_FUNCTION_INFO_V1(bloomfilter_shrink);
+Datum
+bloomfilter_shrink(PG_FUNCTION_ARGS)
+{
+	BfFilter filter;
+	double rate;
+
+	bf_require_filter(fcinfo, 0);
+	bf_value_open(PG_GETARG_DATUM(0), &filter);
+	rate = PG_NARGS() == 2 ? bf_get_rate(fcinfo, 1) : filter.rate;
+	if (rate == 0 && filter.nlayers > 0)
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				 errmsg("cannot shrink a bloom filter that has no rate"),
+				 errhint("Give one, as in bloom_shrink(filter, rate).")));
+	if (bf_shrink(&filter, rate) == BF_UNFIT_KIND)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			 errmsg("cannot shrink a ribbon or quotient filter"),
+			 errhint(
+				 "Build it again from its keys, without a capacity or with a higher rate.")));
+	PG_RETURN_BYTEA_P(bf_value_create(&filter));
 }

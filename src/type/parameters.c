@@ -10,6 +10,7 @@
 
 #include "filter/estimate.h"
 #include "filter/sizing.h"
+#include "type/faults.h"
 #include "type/parameters.h"
 
 #define ROLL_UP_HINT                                                           \
@@ -51,16 +52,18 @@ bf_get_rate(FunctionCallInfo fcinfo, int argno)
 void
 bf_check_capacity(double capacity, BfKind kind, double rate)
 {
-	uint64 most = bf_max_capacity(kind, rate);
+	BfFilter filter;
 
-	if (!(capacity > 0 && capacity <= (double) most))
+	if (!(capacity > 0 && capacity <= PG_UINT32_MAX) ||
+		bf_init_fixed(&filter, kind, (uint64) ceil(capacity), rate) != BF_OK)
 		ereport(
 			ERROR,
 			(errcode(capacity > 0 ? ERRCODE_PROGRAM_LIMIT_EXCEEDED
 								  : ERRCODE_INVALID_PARAMETER_VALUE),
 			 errmsg(
 				 "bloom filter capacity must be between 1 and %llu at this rate, not %s",
-				 (unsigned long long) most, float8out_internal(capacity)),
+				 (unsigned long long) bf_max_capacity(kind, rate),
+				 float8out_internal(capacity)),
 			 capacity > 0 ? errdetail("A filter can take at most %d MiB.",
 									  BF_MAX_MEBIBYTES)
 						  : 0));
@@ -81,6 +84,8 @@ bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
 void
 bf_check_size(BfStatus status)
 {
+	if (status == BF_BAD_CELLS)
+		bf_report_damaged(status);
 	if (status == BF_TOO_MANY_LAYERS)
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 						errmsg("bloom filter would have more than %d layers",

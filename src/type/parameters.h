@@ -24,7 +24,7 @@ extern double bf_get_rate(FunctionCallInfo fcinfo, int argno);
 extern void bf_get_fixed_shape(FunctionCallInfo fcinfo, int argno, BfKind kind,
 							   BfFilter *filter);
 
-/* Raises the error for BF_TOO_LARGE or BF_TOO_MANY_LAYERS; passes BF_OK. */
+/* Raises the error for a limit that was passed, or for damage; passes BF_OK. */
 extern void bf_check_size(BfStatus status);
 
 typedef enum OverfullCause

@@ -30,6 +30,15 @@ struct FilterReader
 	BfFilter view;
 };
 
+/* Reads parts of one layer of a toasted value. */
+typedef struct Slicer
+{
+	ToastedFilter *toasted;
+	bytea *datum;
+	size_t layer_offset;
+	bytea *slice; /* the last */
+} Slicer;
+
 FilterReader *
 bf_reader_create(MemoryContext context)
 {
@@ -118,38 +127,26 @@ read_header(FilterReader *reader, ToastedFilter *toasted, bytea *datum)
 	pfree(slice);
 }
 
-static unsigned
-count_in_layer_slices(ToastedFilter *toasted, bytea *datum,
-					  const BfLayer *layer, size_t layer_offset, uint64 draw)
+static const uint8 *
+fetch_slice(void *source, size_t offset, size_t size)
 {
-	size_t block_size = bf_block_size(layer->kind);
-	unsigned least = BF_COUNTER_MAX;
+	Slicer *slicer = source;
 
-	for (int i = 0; i < layer->blocks_per_key && least > 0; i++)
-	{
-		size_t offset =
-			layer_offset + bf_block_offset(layer->kind, layer->nblocks, draw);
-		bytea *block =
-			detoast_attr_slice(datum, (int32) offset, (int32) block_size);
-		unsigned count;
-
-		if (VARSIZE(block) != VARHDRSZ + block_size)
-			bf_report_damaged(BF_BAD_LENGTH);
-		count = bf_block_count(layer->kind, (const uint8 *) VARDATA(block),
-							   draw, layer->cells_per_block);
-		least = Min(least, count);
-		pfree(block);
-		toasted->slice_cost += SLICE_COST_BYTES;
-		draw = bf_next_draw(draw);
-	}
-	return least;
+	if (slicer->slice != NULL)
+		pfree(slicer->slice);
+	slicer->slice = detoast_attr_slice(
+		slicer->datum, (int32) (slicer->layer_offset + offset), (int32) size);
+	if (VARSIZE(slicer->slice) != VARHDRSZ + size)
+		bf_report_damaged(BF_BAD_LENGTH);
+	slicer->toasted->slice_cost += SLICE_COST_BYTES + size;
+	return (const uint8 *) VARDATA(slicer->slice);
 }
 
 static unsigned
 count_in_slices(FilterReader *reader, ToastedFilter *toasted, bytea *datum,
 				BfSignature key_class, uint64 hash)
 {
-	size_t offset = toasted->size;
+	Slicer slicer = {toasted, datum, toasted->size};
 	unsigned count = 0;
 	BfFilter filter;
 
@@ -159,10 +156,14 @@ count_in_slices(FilterReader *reader, ToastedFilter *toasted, bytea *datum,
 	bf_check_key_class(filter.signature, key_class);
 	for (int i = filter.nlayers - 1; i >= 0 && count == 0; i--)
 	{
-		offset -= bf_layer_size(&filter.layers[i]);
-		count = count_in_layer_slices(toasted, datum, &filter.layers[i], offset,
-									  hash);
+		const BfLayer *layer = &filter.layers[i];
+
+		slicer.layer_offset -= bf_layer_size(layer);
+		count =
+			bf_ops(layer)->count_in_slices(layer, hash, fetch_slice, &slicer);
 	}
+	if (slicer.slice != NULL)
+		pfree(slicer.slice);
 	return count;
 }
 

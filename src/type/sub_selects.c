@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
+#include "access/table.h"
 #include "catalog/pg_proc.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -17,6 +19,7 @@
 #include "utils/builtins.h"
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/syscache.h"
 
 #include "type/catalog.h"
@@ -50,6 +53,36 @@ constant_of(PlannerInfo *root, const SubPlan *sub_select)
 }
 
 static bool
+contains_constant(Node *node, const Const *constant)
+{
+	return equal(node, constant) ||
+		   expression_tree_walker(node, contains_constant, (void *) constant);
+}
+
+/* A query can use such an index, or name it in ON CONFLICT, only as written. */
+static bool
+is_in_an_index(const RangeTblEntry *entry, const Const *constant)
+{
+	Relation table = table_open(entry->relid, entry->rellockmode);
+	List *indexes = RelationGetIndexList(table);
+	bool is_found = false;
+
+	table_close(table, NoLock);
+	for (int i = 0; i < list_length(indexes) && !is_found; i++)
+	{
+		Relation index =
+			index_open(list_nth_oid(indexes, i), entry->rellockmode);
+
+		is_found = contains_constant(
+			(Node *) list_concat(RelationGetIndexPredicate(index),
+								 RelationGetIndexExpressions(index)),
+			constant);
+		index_close(index, NoLock);
+	}
+	return is_found;
+}
+
+static bool
 is_worth_hoisting(const PlannerInfo *root, const Node *node)
 {
 	const Const *constant = (const Const *) node;
@@ -66,8 +99,14 @@ is_worth_hoisting(const PlannerInfo *root, const Node *node)
 	{
 		RangeTblEntry *entry = lfirst(cell);
 
+		if (root->append_rel_array != NULL &&
+			foreach_current_index(cell) + 1 < root->simple_rel_array_size &&
+			root->append_rel_array[foreach_current_index(cell) + 1] != NULL)
+			continue;
 		if (entry->inh)
 			large = LARGE_FOR_PARTITIONS;
+		if (entry->rtekind == RTE_RELATION && is_in_an_index(entry, constant))
+			return false;
 
 		/*
 		 * The arguments of a function in FROM are first simplified before this
@@ -106,12 +145,29 @@ plan_sub_select(PlannerInfo *root, Const *constant)
 	return parameter;
 }
 
+/*
+ * The query that build_minmax_path() makes up, known by the name of its column.
+ * It later gets a Limit on top, so it can have no sub-select of its own.
+ */
+static bool
+is_min_or_max(const PlannerInfo *root)
+{
+	const List *outputs = root->parse->targetList;
+	const char *name =
+		outputs != NIL ? linitial_node(TargetEntry, outputs)->resname : NULL;
+
+	return root->parent_root != NULL && root->parent_root->plan_params == NIL &&
+		   name != NULL && strcmp(name, "agg_target") == 0;
+}
+
 /* Equal expressions must stay equal, as in a GROUP BY and its HAVING. */
 static Node *
 parameter_for(PlannerInfo *root, Const *constant)
 {
 	ListCell *cell;
 
+	if (is_min_or_max(root))
+		root = root->parent_root;
 	foreach(cell, root->init_plans)
 	{
 		SubPlan *sub_select = lfirst(cell);
@@ -227,6 +283,7 @@ detoast_result(PlannerInfo *root, const SubPlan *sub_select, Oid neighbor)
 		PointerGetDatum(buildoidvector(&type, 1)),
 		ObjectIdGetDatum(get_func_namespace(neighbor)));
 	List *outputs;
+	Plan *top;
 
 	if (!OidIsValid(detoast) || IsA(result, Const) ||
 		(IsA(result, FuncExpr) && ((FuncExpr *) result)->funcid == detoast))
@@ -236,7 +293,15 @@ detoast_result(PlannerInfo *root, const SubPlan *sub_select, Oid neighbor)
 	linitial_node(TargetEntry, outputs)->expr = (Expr *) makeFuncExpr(
 		detoast, sub_select->firstColType, list_make1(result), InvalidOid,
 		InvalidOid, COERCE_EXPLICIT_CALL);
-	lfirst(slot) = change_plan_targetlist(plan, outputs, false);
+	top = change_plan_targetlist(plan, outputs, false);
+
+	/* A sub-select's own sub-selects must hang on its topmost node. */
+	if (top != plan)
+	{
+		top->initPlan = plan->initPlan;
+		plan->initPlan = NIL;
+	}
+	lfirst(slot) = top;
 }
 
 static bool

@@ -20,13 +20,14 @@
 static void
 allocate(Tally *tally, size_t nslots)
 {
-	size_t slot_size = sizeof(uint64) + (tally->max_copies > 1);
+	size_t slot_size =
+		sizeof(uint64) + (tally->max_copies > 1) * sizeof(uint32);
 
 	tally->nslots = nslots;
 	tally->slots = palloc_extended((nslots + 1) * slot_size,
 								   MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
 	tally->copies =
-		tally->max_copies > 1 ? (uint8 *) (tally->slots + nslots + 1) : NULL;
+		tally->max_copies > 1 ? (uint32 *) (tally->slots + nslots + 1) : NULL;
 }
 
 void
@@ -105,7 +106,7 @@ thin_chunk(Tally *tally, const uint64 *hashes, size_t nhashes, uint64 *kept)
 		local.ndistinct += keep;
 		if (local.copies != NULL)
 		{
-			int seen = keep ? 0 : local.copies[slot];
+			int seen = keep ? 0 : (int) local.copies[slot];
 
 			keep = seen < local.max_copies;
 			local.copies[slot] = seen + keep;
@@ -132,4 +133,20 @@ bf_tally_thin(Tally *tally, const uint64 *hashes, size_t nhashes, uint64 *kept)
 		nkept += thin_chunk(tally, hashes + done, length, kept + nkept);
 	}
 	return nkept;
+}
+
+void
+bf_tally_list(const Tally *tally, BfEntries *entries)
+{
+	BfEntry *items = bf_entries_reserve(entries, tally->ndistinct + 1);
+	size_t length = 0;
+
+	for (size_t slot = 0; slot <= tally->nslots; slot++)
+	{
+		items[length] =
+			(BfEntry){slot == tally->nslots ? 0 : tally->slots[slot],
+					  tally->copies != NULL ? tally->copies[slot] : 1};
+		length += tally->slots[slot] != 0;
+	}
+	entries->length = length;
 }

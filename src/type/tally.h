@@ -5,11 +5,13 @@
 #ifndef BF_TALLY_H
 #define BF_TALLY_H
 
+#include "filter/entries.h"
+
 typedef struct Tally
 {
-	uint64 *slots; /* open addressing; 0 is free */
-	uint8 *copies; /* of each slot, if more than one may be kept */
-	size_t nslots; /* a power of two; one more slot stands for the hash 0 */
+	uint64 *slots;	/* open addressing; 0 is free */
+	uint32 *copies; /* of each slot, if more than one may be kept */
+	size_t nslots;	/* a power of two; one more slot stands for the hash 0 */
 	size_t ndistinct;
 	int max_copies;
 } Tally;
@@ -24,5 +26,9 @@ extern void bf_tally_free(Tally *tally);
  */
 extern size_t bf_tally_thin(Tally *tally, const uint64 *hashes, size_t nhashes,
 							uint64 *kept);
+
+/* The hashes that it has seen, in no order, with their copies that were kept.
+ */
+extern void bf_tally_list(const Tally *tally, BfEntries *entries);
 
 #endif /* BF_TALLY_H */

@@ -18,8 +18,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "filter/hash.h"
-#include "filter/layer.h"
+#include "filter/bloom_layer.h"
 #include "type/toast_cache.h"
 
 typedef struct ToastedSlot

@@ -48,23 +48,6 @@ bf_value_update(bytea *copy, BfFilter *filter)
 	return copy;
 }
 
-bytea *
-bf_value_without_counts(BfFilter *filter)
-{
-	BfLayer counters;
-	bytea *value;
-
-	filter->kind = BF_KIND_BITS;
-	if (filter->nlayers == 0)
-		return bf_value_create(filter);
-	counters = filter->layers[0];
-	filter->layers[0].kind = BF_KIND_BITS;
-	filter->layers[0].cells = NULL;
-	value = bf_value_create(filter);
-	bf_counters_to_bits(&counters, &filter->layers[0]);
-	return value;
-}
-
 Datum
 bf_cardinality_datum(double nkeys, bool *isnull)
 {

@@ -34,9 +34,6 @@ extern bytea *bf_value_create(BfFilter *filter);
 /* Writes a changed view back to its private copy if it fits, or else anew. */
 extern bytea *bf_value_update(bytea *copy, BfFilter *filter);
 
-/* Turns a view of a counting filter into one of a new plain filter. */
-extern bytea *bf_value_without_counts(BfFilter *filter);
-
 /* An estimate of keys as a bigint, which is NULL if the filter is too full. */
 extern Datum bf_cardinality_datum(double nkeys, bool *isnull);
 

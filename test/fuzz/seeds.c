@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 #include "filter/format.h"
-#include "filter/hash.h"
 #include "filter/sizing.h"
+
+#define NKEYS 10
 
 typedef enum Seed
 {
@@ -18,6 +19,9 @@ typedef enum Seed
 	CLASSIC,
 	GROWN,
 	COUNTING,
+	RIBBON,
+	QUOTIENT,
+	FINGERPRINTS,
 	MANY_LAYERS,
 	NSEEDS
 } Seed;
@@ -29,14 +33,42 @@ shape(BfFilter *filter, Seed seed)
 	if (seed == FIXED || seed == COUNTING)
 		bf_init_fixed(filter, seed == FIXED ? BF_KIND_BITS : BF_KIND_COUNTERS,
 					  20, 0.01);
+	if (seed == RIBBON)
+		bf_init_self_sized(filter, BF_KIND_RIBBON, NKEYS, 0.01);
+	if (seed == QUOTIENT || seed == FINGERPRINTS)
+		bf_init_fixed(filter, BF_KIND_QUOTIENT, 100, 0.1);
 	if (seed == CLASSIC)
 		bf_init_classic(filter, 1024, 7);
 	for (int i = 0; seed == GROWN && i < 3; i++)
 		bf_reserve(filter, 1 + 45 * i);
 	for (; seed == MANY_LAYERS && filter->nlayers < BF_MAX_LAYERS - 1;
 		 filter->nlayers++)
-		filter->layers[filter->nlayers] = (BfLayer){
-			BF_KIND_BITS, 1 + filter->nlayers, 1, 1 + filter->nlayers % 8, 1};
+		filter->layers[filter->nlayers] =
+			(BfLayer){.kind = BF_KIND_BITS,
+					  .generation = 1 + filter->nlayers,
+					  .blocks_per_key = 1,
+					  .cells_per_block = 1 + filter->nlayers % 8,
+					  .nblocks = 1};
+}
+
+static void
+add_keys(BfFilter *filter, Seed seed)
+{
+	uint64_t hashes[NKEYS];
+	BfSortedHashes sorted;
+
+	for (uint64_t key = 0; key < NKEYS; key++)
+		hashes[key] = bf_hash_word(key);
+	bf_start_sorted(&sorted, hashes, NKEYS, 1);
+	if (seed == RIBBON)
+		bf_ribbon_ops.fill(filter->layers, &sorted.stream);
+	else
+		bf_add(filter, hashes, NKEYS);
+	bf_end_sorted(&sorted);
+	if (seed == QUOTIENT)
+		bf_add(filter, hashes, NKEYS / 2);
+	if (seed == FINGERPRINTS)
+		bf_drop_counts(filter);
 }
 
 static void
@@ -51,8 +83,8 @@ write_seed(FILE *file, Seed seed, bool compound)
 		filter.signature =
 			(BfSignature){(const uint8_t *) signature, strlen(signature)};
 	bf_write(&filter, stored);
-	for (uint64_t key = 0; key < 10 && filter.nlayers > 0; key++)
-		bf_add(&filter, &(uint64_t){bf_hash_word(key)}, 1);
+	if (filter.nlayers > 0)
+		add_keys(&filter, seed);
 	bf_write(&filter, stored);
 	fwrite(stored, 1, bf_stored_size(&filter), file);
 }

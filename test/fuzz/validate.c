@@ -13,8 +13,11 @@
 #include "filter/combine.h"
 #include "filter/estimate.h"
 #include "filter/format.h"
-#include "filter/hash.h"
+#include "filter/kernels.h"
+#include "filter/shrink.h"
 #include "filter/sizing.h"
+
+#include "../unit/host.h"
 
 /* Larger layers reach no more code, and slow the search. */
 #define MAX_PADDED_SIZE 8192
@@ -104,8 +107,9 @@ check_inspection(const BfFilter *filter)
 	assert((length > 0) == bf_signature_has_keys(filter->signature));
 }
 
+/* Cells that were not validated may give any answer, but no other harm. */
 static void
-check_probe(const BfFilter *filter)
+check_probe(const BfFilter *filter, bool is_valid)
 {
 	uint16_t hits[BF_BATCH];
 	int nhits = bf_probe(filter, hashes, NHASHES, hits);
@@ -113,10 +117,26 @@ check_probe(const BfFilter *filter)
 
 	for (int i = 0; i < NHASHES; i++)
 	{
-		if (bf_count(filter, hashes[i]) > 0)
+		if (bf_count(filter, hashes[i]) > 0 && is_valid)
 			assert(next < nhits && hits[next++] == i);
 	}
-	assert(next == nhits);
+	assert(next == nhits || !is_valid);
+}
+
+static void
+check_stored(const BfFilter *filter)
+{
+	Value copy;
+
+	check_probe(filter, false);
+	bf_estimate(filter);
+	if (!filter->is_counting || filter->nlayers != 1)
+		return;
+	write_value(&copy, filter);
+	bf_add(&copy.filter, hashes, NHASHES);
+	bf_unite(&copy.filter, filter);
+	bf_drop_counts(&copy.filter);
+	free(copy.bytes);
 }
 
 /* A filter has one external form, and is its own union unless it counts. */
@@ -127,7 +147,7 @@ check_rewrite(const Value *value)
 
 	write_value(&copy, &value->filter);
 	assert(bf_fits_in_place(&copy.filter, copy.bytes, copy.size));
-	if (copy.filter.kind == BF_KIND_BITS)
+	if (!copy.filter.is_counting)
 		assert(bf_unite(&copy.filter, &value->filter) == BF_OK);
 	save(&copy);
 	assert(same_bytes(&copy, value));
@@ -146,13 +166,13 @@ check_add(const BfFilter *filter)
 	if (!bf_signature_has_keys(roomy.signature))
 		roomy.signature = (BfSignature){(const uint8_t *) "\1", 1};
 	write_value(&copy, &roomy);
-	bf_add(&copy.filter, hashes, NHASHES);
+	assert(bf_add(&copy.filter, hashes, NHASHES) == BF_OK);
 	bf_sort_layers(&copy.filter);
 	save(&copy);
 	for (int i = 0; i < NHASHES; i++)
 		assert(bf_count(&copy.filter, hashes[i]) > 0);
-	for (int i = 0; i < NHASHES && filter->kind == BF_KIND_COUNTERS; i++)
-		assert(bf_remove(&copy.filter, hashes[i]));
+	if (filter->is_counting)
+		assert(bf_remove(&copy.filter, hashes, NHASHES) == BF_OK);
 	free(copy.bytes);
 }
 
@@ -162,33 +182,40 @@ check_remove(const BfFilter *filter)
 	Value copy;
 
 	write_value(&copy, filter);
-	if (bf_remove(&copy.filter, hashes[0]))
+	if (bf_remove(&copy.filter, hashes, 1) == BF_OK)
 	{
 		assert(bf_count(filter, hashes[0]) > 0);
-		if (bf_is_blank(&copy.filter))
-			copy.filter.signature = bf_no_keys;
 		save(&copy);
 	}
 	free(copy.bytes);
 }
 
 static void
-check_cast(const BfFilter *counters)
+check_cast(const BfFilter *counting)
 {
-	BfFilter shape = *counters;
-	Value bits;
+	Value plain = {*counting};
 
-	if (counters->nlayers == 0)
-		return;
-	shape.kind = shape.layers[0].kind = BF_KIND_BITS;
-	shape.layers[0].cells = NULL;
-	write_value(&bits, &shape);
-	bf_counters_to_bits(&counters->layers[0], &bits.filter.layers[0]);
-	save(&bits);
+	assert(bf_drop_counts(&plain.filter) == BF_OK);
+	save(&plain);
 	for (int i = 0; i < NHASHES; i++)
-		assert(bf_count(&bits.filter, hashes[i]) ==
-			   (bf_count(counters, hashes[i]) > 0));
-	free(bits.bytes);
+		assert(bf_count(&plain.filter, hashes[i]) ==
+			   (bf_count(counting, hashes[i]) > 0));
+	free(plain.bytes);
+}
+
+static void
+check_shrink(const BfFilter *filter)
+{
+	Value small = {*filter};
+
+	if (bf_shrink(&small.filter, 0.25) != BF_OK)
+		return;
+	save(&small);
+	assert(small.size <= bf_stored_size(filter));
+	for (int i = 0; i < NHASHES; i++)
+		assert(bf_count(&small.filter, hashes[i]) >=
+			   bf_count(filter, hashes[i]));
+	free(small.bytes);
 }
 
 /* Combines two filters both ways round.  A refusal must change nothing. */
@@ -226,7 +253,7 @@ check_pair(const Value *a, const Value *b)
 	Value scratch;
 
 	check_combination(bf_unite, a, b);
-	if (a->filter.kind != BF_KIND_BITS)
+	if (a->filter.is_counting)
 		return;
 	check_combination(bf_intersect, a, b);
 	if (bf_can_intersect(&a->filter, &b->filter) != BF_OK)
@@ -249,24 +276,26 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* As they come, and as the server reads a value that it has stored. */
 	bf_validate(data, size, &first.filter);
 	if (bf_read(data, size, &first.filter) == BF_OK)
-		check_probe(&first.filter);
+		check_stored(&first.filter);
 
 	if (forge(&first, &data, &size))
 	{
 		check_inspection(&first.filter);
-		check_probe(&first.filter);
+		check_probe(&first.filter, true);
 		check_rewrite(&first);
 		check_add(&first.filter);
-		if (first.filter.kind == BF_KIND_COUNTERS)
+		check_shrink(&first.filter);
+		if (first.filter.is_counting)
 		{
 			check_remove(&first.filter);
 			check_cast(&first.filter);
 		}
 		if (forge(&second, &data, &size) &&
-			first.filter.kind == second.filter.kind)
+			first.filter.is_counting == second.filter.is_counting)
 			check_pair(&first, &second);
 	}
 	free(first.bytes);
 	free(second.bytes);
+	release_leftovers();
 	return 0;
 }

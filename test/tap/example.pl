@@ -70,6 +70,9 @@ my %types = (
 my %filters = (
 	fixed => 'SELECT bloom_agg(key, 1000, 0.02) FROM added',
 	counting => 'SELECT counting_bloom_agg(key, 1000, 0.02) FROM added',
+	ribbon => 'SELECT ribbon_agg(key, 0.02) FROM added',
+	quotient => 'SELECT quotient_agg(key, 0.02) FROM added, generate_series(0, abs(i) % 3)',
+	fingerprints => 'SELECT quotient_agg(key, 0.02)::bloomfilter FROM added',
 	classic =>
 	  'SELECT bloom_add_all(bloom_classic(8000, 7), array_agg(key)) FROM added',
 	grown => q{
@@ -144,6 +147,15 @@ my $page = slurp_file('doc/format.md');
 my ($listing) = $page =~ /^## A worked example.*?```text\n(.*?)```/ms;
 is('\x' . join('', map { s/  .*| //gr } split /\n/, $listing),
 	$answer, 'the worked example has the bytes that the server gives');
+
+my ($kinds) = $page =~ /^### Test vectors of the kinds\n(.*?)^#/ms;
+my %filters_shown = $kinds =~ /^```sql\nSELECT (.*?);\n```\n\n[^`]*?\n\n```text\n(.*?)```/msg;
+is(scalar keys %filters_shown, 2, 'the page shows a ribbon and a quotient filter');
+for my $call (sort keys %filters_shown)
+{
+	is('\x' . join('', map { s/  .*| //gr } split /\n/, $filters_shown{$call}),
+		query("SELECT $call"), "the bytes of $call");
+}
 
 # The server shows a hash only as part of a row's: bloom_key(k) is fold(0, k).
 my ($table) = $page =~ /^### Test vectors\n(.*?)^#/ms;

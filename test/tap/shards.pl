@@ -113,6 +113,7 @@ my @joins = (
 		'bloom_key(s.name, s.region) <@ (SELECT bloom_agg(bloom_key(name, region)) FROM vips)'
 	],
 	[ 'a stored filter', 'customer_id', '(SELECT f FROM stored) @> s.customer_id' ],
+	[ 'a ribbon', 'customer_id', 's.customer_id <@ (SELECT ribbon_agg(customer_id) FROM vips)' ],
 	[
 		'a counting filter', 'customer_id',
 		's.customer_id <@ (SELECT counting_bloom_agg(customer_id) FROM vips)'
@@ -163,7 +164,8 @@ SQL
 for my $aggregate (
 	'bloom_agg(id, 1e5, 0.01)',
 	'bloom_agg(bloom_key(name, region), 1e5, 0.01)',
-	'counting_bloom_agg(name, 1e4, 0.01)')
+	'counting_bloom_agg(name, 1e4, 0.01)',
+	'quotient_agg(name, 1e4, 0.01)')
 {
 	my $statement = $merged =~ s/AGGREGATE/$aggregate/gr;
 	my ($scans) = observe($statement);

@@ -8,6 +8,9 @@
 #include <stdarg.h>
 
 #include "filter/hash.h"
+#include "host.h"
+
+const BfSignature number_class = {(const uint8_t[]){BF_CLASS_NUMBER}, 1};
 
 static int nchecks;
 static int nfailed;
@@ -34,6 +37,7 @@ done_testing(void)
 {
 	while (nvalues > 0)
 		drop(values[nvalues - 1]);
+	release_leftovers();
 	printf("1..%d\n", nchecks);
 	return nfailed > 0;
 }
@@ -120,6 +124,24 @@ new_classic(uint64_t nbits, int nhashes)
 	return new_value(&filter);
 }
 
+Value *
+new_filled(BfKind kind, KeySet keys, uint64_t count, double rate)
+{
+	uint64_t *hashes = malloc(count * sizeof(uint64_t));
+	BfSortedHashes sorted;
+	BfFilter filter;
+
+	for (uint64_t i = 0; i < count; i++)
+		hashes[i] = keys(i);
+	must(bf_init_self_sized(&filter, kind, count, rate));
+	filter.signature = number_class;
+	bf_start_sorted(&sorted, hashes, count, 1);
+	must(bf_kind_ops(kind)->fill(filter.layers, &sorted.stream));
+	bf_end_sorted(&sorted);
+	free(hashes);
+	return new_value(&filter);
+}
+
 void
 drop(Value *value)
 {
@@ -173,20 +195,19 @@ hash_batch(KeySet keys, uint64_t first, uint64_t remaining, uint64_t *hashes)
 Value *
 add_keys(Value *value, KeySet keys, uint64_t first, uint64_t count)
 {
-	static const uint8_t number = BF_CLASS_NUMBER;
 	BfFilter *filter = &value->filter;
 	uint64_t hashes[BF_BATCH];
 
 	if (count > 0)
-		filter->signature = (BfSignature){&number, 1};
+		filter->signature = number_class;
 	if (bf_grows(filter))
 	{
 		must(bf_reserve(filter, count));
 		save(value);
 	}
 	for (uint64_t done = 0; done < count; done += BF_BATCH)
-		bf_add(filter, hashes,
-			   hash_batch(keys, first + done, count - done, hashes));
+		must(bf_add(filter, hashes,
+					hash_batch(keys, first + done, count - done, hashes)));
 	bf_sort_layers(filter);
 	return save(value);
 }
@@ -203,6 +224,84 @@ count_hits(const Value *value, KeySet keys, uint64_t first, uint64_t count)
 						  hash_batch(keys, first + done, count - done, hashes),
 						  hits);
 	return nhits;
+}
+
+/* Gives a copy of just the bytes asked for, which AddressSanitizer guards. */
+static const uint8_t *
+fetch_copy(void *layer, size_t offset, size_t size)
+{
+	static uint8_t *copy;
+
+	must(offset + size <= bf_layer_size(layer) ? BF_OK : BF_BAD_LENGTH);
+	free(copy);
+	copy = malloc(size);
+	return memcpy(copy, ((BfLayer *) layer)->cells + offset, size);
+}
+
+static bool
+layer_counts_agree(const BfLayer *layer, KeySet keys, uint64_t first,
+				   uint64_t count)
+{
+	const BfLayerOps *ops = bf_ops(layer);
+	bool all_agree = true;
+
+	for (uint64_t done = 0; done < count; done += BF_BATCH)
+	{
+		uint64_t hashes[BF_BATCH];
+		uint16_t hits[BF_BATCH];
+		int length = hash_batch(keys, first + done, count - done, hashes);
+		int nhits = ops->probe(layer, hashes, length, hits);
+
+		for (int i = 0, next = 0; i < length; i++)
+		{
+			unsigned found = ops->count(layer, hashes[i]);
+			bool is_hit = next < nhits && hits[next] == i;
+
+			next += is_hit;
+			all_agree &=
+				is_hit == (found > 0) &&
+				found == ops->count_in_slices(layer, hashes[i], fetch_copy,
+											  (void *) layer);
+		}
+	}
+	return all_agree;
+}
+
+bool
+counts_agree(const Value *value, KeySet keys, uint64_t first, uint64_t count)
+{
+	return layer_counts_agree(value->filter.layers, keys, first, count);
+}
+
+bool
+forgeries_are_safe(const Value *value)
+{
+	size_t size = value->size - BF_CHECKSUM_SIZE;
+	uint8_t *forged = malloc(value->size);
+	uint8_t *stored = malloc(size);
+	bool all_safe = true;
+
+	for (size_t bit = 0; bit < size * 8; bit++)
+	{
+		BfFilter filter;
+		bool is_accepted;
+
+		memcpy(forged, value->bytes, value->size);
+		forged[bit / 8] ^= 1 << bit % 8;
+		all_safe &= bf_validate(forged, value->size, &filter) != BF_OK;
+		bf_seal(forged, size);
+		is_accepted = bf_validate(forged, value->size, &filter) == BF_OK;
+
+		/* Damage in a table gets only the checks of bf_read(). */
+		if (bf_read(memcpy(stored, forged, size), size, &filter) == BF_OK &&
+			filter.nlayers > 0)
+			all_safe &=
+				layer_counts_agree(filter.layers, sequential_key, bit, 64) ||
+				!is_accepted;
+	}
+	free(forged);
+	free(stored);
+	return all_safe;
 }
 
 Value *

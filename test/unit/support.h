@@ -12,6 +12,7 @@
 #include "filter/combine.h"
 #include "filter/estimate.h"
 #include "filter/format.h"
+#include "filter/kernels.h"
 #include "filter/sizing.h"
 
 #define lengthof(array) (sizeof(array) / sizeof((array)[0]))
@@ -44,6 +45,8 @@ extern uint64_t sequential_key(uint64_t number);
 /* No test adds a key with a number this high. */
 #define ABSENT (UINT64_C(1) << 23)
 
+extern const BfSignature number_class;
+
 /* A filter, and its external form in an allocation of just that size. */
 typedef struct Value
 {
@@ -57,6 +60,9 @@ extern Value *new_value(const BfFilter *filter);
 extern Value *new_empty(BfKind kind, double rate);
 extern Value *new_fixed(BfKind kind, uint64_t capacity, double rate);
 extern Value *new_classic(uint64_t nbits, int nhashes);
+
+/* Of the first so many keys, in a kind that is made from sorted hashes. */
+extern Value *new_filled(BfKind kind, KeySet keys, uint64_t count, double rate);
 extern void drop(Value *value);
 
 /* Brings the bytes up to date with the filter. */
@@ -72,6 +78,16 @@ extern Value *add_keys(Value *value, KeySet keys, uint64_t first,
 /* How many of a run of keys may be present? */
 extern uint64_t count_hits(const Value *value, KeySet keys, uint64_t first,
 						   uint64_t count);
+
+/* Do a batch, a single count and one from slices agree on these keys? */
+extern bool counts_agree(const Value *value, KeySet keys, uint64_t first,
+						 uint64_t count);
+
+/*
+ * Flips each bit of the value in turn.  The checksum must catch that, and if it
+ * is forged too, a probe must still stay inside the cells.
+ */
+extern bool forgeries_are_safe(const Value *value);
 
 /* New values.  The operation must succeed. */
 extern Value *united(const Value *a, const Value *b);

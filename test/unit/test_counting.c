@@ -28,7 +28,8 @@ remove_often(Value *value, uint64_t key, unsigned times)
 	bool removed = true;
 
 	while (times-- > 0)
-		removed &= bf_remove(&value->filter, sequential_key(key));
+		removed &= bf_remove(&value->filter, &(uint64_t){sequential_key(key)},
+							 1) == BF_OK;
 	return removed;
 }
 
@@ -148,13 +149,13 @@ test_cast(double rate)
 	Value *plain =
 		add_keys(new_fixed(BF_KIND_BITS, 3000, rate), sequential_key, 0, 3000);
 	Value *counting = new_fixed(BF_KIND_COUNTERS, 3000, rate);
-	Value *cast = new_value(&plain->filter);
+	Value *cast;
 
 	/* Counters of every value. */
 	for (uint64_t nkeys = 3000; nkeys > 0; nkeys = nkeys * 2 / 3)
 		add_keys(counting, sequential_key, 0, nkeys);
-	random_fill(cast->filter.layers[0].cells, bf_cell_bytes(&cast->filter));
-	bf_counters_to_bits(&counting->filter.layers[0], &cast->filter.layers[0]);
+	cast = new_value(&counting->filter);
+	must(bf_drop_counts(&cast->filter));
 	ok(same_bytes(save(cast), plain) && bf_cell_bytes(&counting->filter) ==
 											4 * bf_cell_bytes(&plain->filter),
 	   "at %g, counters take four times the space and cast to the same bits",

@@ -196,7 +196,7 @@ test_forged_fields(void)
 		{"keys without a class", FIXED, SIGNATURE, 1, 0, BF_BAD_SIGNATURE},
 		{"a class without keys", BLANK, SIGNATURE, 1, 1, BF_BAD_SIGNATURE},
 		{"an unknown class", FIXED, SIGNATURE, 1, 15, BF_BAD_SIGNATURE},
-		{"an unknown kind", FIXED, KIND, 1, 3, BF_UNKNOWN_KIND},
+		{"an unknown kind", FIXED, KIND, 1, 6, BF_UNKNOWN_KIND},
 		{"generation 65", FIXED, GENERATION, 1, 65, BF_BAD_LAYER},
 		{"growing counters", COUNTING, GENERATION, 1, 1, BF_BAD_LAYER},
 		{"counters yet to grow", EMPTY, MAGIC, 1, 'C', BF_BAD_LAYER},

@@ -5,7 +5,7 @@
  */
 #include <math.h>
 
-#include "filter/kernel_loops.h"
+#include "filter/bloom_loops.h"
 #include "support.h"
 
 #define NHASHES 600
@@ -93,9 +93,9 @@ same_cells(const BfLayer *a, const BfLayer *b)
 static bool
 probes_as_model(const BfLayer *layer, const uint64_t *hashes, int nhashes)
 {
-	BfFilter filter = {.kind = layer->kind, .nlayers = 1, .layers = {*layer}};
+	BfFilter filter = {.nlayers = 1, .layers = {*layer}};
 	uint16_t hits[BF_BATCH];
-	int nhits = bf_layer_probe(layer, hashes, nhashes, hits);
+	int nhits = bf_ops(layer)->probe(layer, hashes, nhashes, hits);
 	int next = 0;
 
 	for (int i = 0; i < nhashes; i++)
@@ -123,7 +123,7 @@ adds_and_probes_as_model(BfLayer shape, int offset)
 	/* One key comes often enough to fill its counters. */
 	for (int i = 3; i < NHASHES; i++)
 		hashes[i] = i % 20 == 0 ? sequential_key(0) : random_word();
-	bf_layer_add(&layer, hashes, NHASHES);
+	bf_bloom_add(&layer, hashes, NHASHES);
 	for (int i = 0; i < NHASHES; i++)
 	{
 		for (int j = model_cells(&model, hashes[i], cells); j-- > 0;)
@@ -140,31 +140,40 @@ adds_and_probes_as_model(BfLayer shape, int offset)
 	return agrees;
 }
 
+static BfLayer
+bloom_shape(BfKind kind, int blocks_per_key, int ncells, uint32_t nblocks)
+{
+	return (BfLayer){.kind = kind,
+					 .blocks_per_key = blocks_per_key,
+					 .cells_per_block = ncells,
+					 .nblocks = nblocks};
+}
+
 static void
 test_add_and_probe(BfKind kind, int ncells)
 {
 	/* Crowded, half full, and large enough to be prefetched. */
 	const BfLayer shapes[] = {
-		{kind, 0, 1, ncells, 1, 0, NULL},
-		{kind, 0, 1, ncells, ncells, 0, NULL},
-		{kind, 0, 3, ncells, 3 * ncells, 0, NULL},
-		{kind, 0, BF_MAX_BLOCKS_PER_KEY, ncells, 21 * ncells, 0, NULL},
-		{kind, 0, 2, ncells, BF_PREFETCH_ABOVE_BYTES / bf_block_size(kind) + 1,
-		 0, NULL},
+		bloom_shape(kind, 1, ncells, 1),
+		bloom_shape(kind, 1, ncells, ncells),
+		bloom_shape(kind, 3, ncells, 3 * ncells),
+		bloom_shape(kind, BF_MAX_BLOCKS_PER_KEY, ncells, 21 * ncells),
+		bloom_shape(kind, 2, ncells,
+					BF_PREFETCH_ABOVE_BYTES / bf_block_size(kind) + 1),
 	};
 	bool agrees = true;
 
 	for (size_t i = 0; i < lengthof(shapes); i++)
 		agrees &= adds_and_probes_as_model(shapes[i], 1 + 2 * random_below(32));
 	ok(agrees, "%s: add and probe, kind %d, %d cells in a block",
-	   bf_kernels_name(), kind, ncells);
+	   bf_kernels()->name, kind, ncells);
 }
 
 /* Random cells of this size hold every pair of counters many times over. */
 static void
 test_whole_layers(BfKind kind, int ncells, int offset)
 {
-	BfLayer shape = {kind, 0, 1, ncells, 17, 0, NULL};
+	BfLayer shape = bloom_shape(kind, 1, ncells, 17);
 	BfLayer layer = allocate(shape, offset);
 	BfLayer other = allocate(shape, 1);
 	BfLayer model = allocate(shape, 0);
@@ -176,7 +185,7 @@ test_whole_layers(BfKind kind, int ncells, int offset)
 	random_fill(layer.cells, size);
 	random_fill(other.cells, size);
 	memcpy(model.cells, layer.cells, size);
-	occupancy = bf_layer_occupancy(&layer);
+	occupancy = bf_kernels()->occupancy(&layer);
 	for (size_t block = 0; block < shape.nblocks; block++)
 	{
 		int nset = 0;
@@ -189,19 +198,19 @@ test_whole_layers(BfKind kind, int ncells, int offset)
 		expected.cells_set += nset;
 		expected.block_rate += pow(nset / 512.0, ncells) / shape.nblocks;
 	}
-	bf_layer_unite(&layer, &other);
+	bf_ops(&layer)->unite(&layer, &other);
 	agrees = same_cells(&layer, &model);
 	if (kind == BF_KIND_BITS)
 	{
 		random_fill(other.cells, size);
-		bf_layer_intersect(&layer, &other);
+		bf_ops(&layer)->intersect(&layer, &other);
 		for (size_t i = 0; i < size; i++)
 			agrees &= layer.cells[i] == (model.cells[i] & other.cells[i]);
 	}
 	ok(agrees && occupancy.cells_set == expected.cells_set &&
 		   fabs(occupancy.block_rate - expected.block_rate) < 1e-12,
 	   "%s: combine and measure, kind %d, %d cells in a block, offset %d",
-	   bf_kernels_name(), kind, ncells, offset);
+	   bf_kernels()->name, kind, ncells, offset);
 	free(layer.cells - offset);
 	free(other.cells - 1);
 	free(model.cells);
@@ -225,12 +234,12 @@ main(void)
 {
 	const char *best = bf_avx2_kernels() ? "avx2" : "portable";
 
-	ok(strcmp(bf_kernels_name(), best) == 0, "the %s kernels are the default",
+	ok(strcmp(bf_kernels()->name, best) == 0, "the %s kernels are the default",
 	   best);
 	if (bf_avx2_kernels())
 		test_kernels();
 	bf_allow_simd(false);
-	ok(strcmp(bf_kernels_name(), "portable") == 0, "SIMD can be turned off");
+	ok(strcmp(bf_kernels()->name, "portable") == 0, "SIMD can be turned off");
 	test_kernels();
 	return done_testing();
 }

@@ -147,7 +147,7 @@ test_largest_layer(BfKind kind)
 	last.nblocks = 1;
 	last.cells += BF_MAX_CELL_BYTES - bf_block_size(kind);
 	bf_add(&filter, &top, 1);
-	ok(bf_layer_occupancy(&last).cells_set == layer->cells_per_block &&
+	ok(bf_kernels()->occupancy(&last).cells_set == layer->cells_per_block &&
 		   bf_count(&filter, top) == 1 && bf_probe(&filter, &top, 1, &hit) == 1,
 	   "the highest hash marks the last block of the largest layer of kind %d",
 	   kind);

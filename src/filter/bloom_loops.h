@@ -1,35 +1,17 @@
 /*
- * kernel_loops.h
- *	  The bodies of the kernels, compiled once for each instruction set.
+ * bloom_loops.h
+ *	  The kernels of Bloom layers, compiled once for each instruction set.
  *
  * An instruction set brings its own way to test one block of bits.
  * Everything here is inlined into its file, with the kind of cell and the
  * usual numbers of cells known to the compiler.
  */
-#ifndef BF_KERNEL_LOOPS_H
-#define BF_KERNEL_LOOPS_H
+#ifndef BF_BLOOM_LOOPS_H
+#define BF_BLOOM_LOOPS_H
 
-#include "filter/layer.h"
-
-typedef struct BfKernels
-{
-	const char *name;
-	void (*add)(const BfLayer *layer, const uint64_t *hashes, int nhashes);
-	int (*probe)(const BfLayer *layer, const uint64_t *hashes, int nhashes,
-				 uint16_t *hits);
-	BfOccupancy (*occupancy)(const BfLayer *layer);
-	void (*unite)(const BfLayer *into, const BfLayer *other);
-} BfKernels;
-
-extern const BfKernels bf_portable_kernels;
-
-/* NULL unless this CPU can run them. */
-extern const BfKernels *bf_avx2_kernels(void);
+#include "filter/bloom_layer.h"
 
 typedef bool (*BfTestBlock)(const uint8_t *block, uint64_t draw, int ncells);
-
-/* Smaller layers stay in the L2 cache, where prefetching only costs time. */
-#define BF_PREFETCH_ABOVE_BYTES ((uint64_t) 512 * 1024)
 
 /* How many keys ahead of the work the prefetches run. */
 #define BF_PREFETCH_DISTANCE 32
@@ -56,7 +38,7 @@ BF_INLINE int
 bf_prefetch_start(const BfLayer *layer, BfKind kind, const uint64_t *draws,
 				  int ndraws, int ncells)
 {
-	if (bf_layer_size(layer) <= BF_PREFETCH_ABOVE_BYTES)
+	if (bf_bloom_size(layer) <= BF_PREFETCH_ABOVE_BYTES)
 		return 0;
 	for (int i = 0; i < ndraws && i < BF_PREFETCH_DISTANCE; i++)
 		bf_prefetch_block(kind, layer->cells, layer->nblocks, draws[i], ncells);
@@ -91,6 +73,25 @@ bf_mark_counters(uint8_t *block, uint64_t draw, int ncells)
 	}
 }
 
+/* Returns false if one is zero.  A full one may stand for other keys too. */
+BF_INLINE bool
+bf_unmark_counters(uint8_t *block, uint64_t draw, int ncells)
+{
+	bool were_set = true;
+
+#pragma GCC unroll 8
+	for (int i = 0; i < ncells; i++)
+	{
+		uint32_t cell = bf_cell(draw, i);
+		unsigned value = bf_cell_value(BF_KIND_COUNTERS, block, cell);
+		unsigned has_count = value < BF_COUNTER_MAX;
+
+		were_set &= value > 0;
+		block[cell / 2] -= (uint8_t) (has_count << bf_counter_shift(cell));
+	}
+	return were_set;
+}
+
 BF_INLINE bool
 bf_test_counters(const uint8_t *block, uint64_t draw, int ncells)
 {
@@ -102,11 +103,12 @@ bf_test_counters(const uint8_t *block, uint64_t draw, int ncells)
  * NOLINTBEGIN(clang-analyzer-core.CallAndMessage)
  */
 
-/* One pass over the batch for each block of a key. */
-BF_INLINE void
-bf_add_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
-			  BfKind kind, int ncells)
+/* One pass over the batch for each block of a key.  Only a removal can fail. */
+BF_INLINE bool
+bf_change_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
+				 BfKind kind, bool is_removal, int ncells)
 {
+	bool were_set = true;
 	uint8_t *cells = layer->cells;
 	uint32_t nblocks = layer->nblocks;
 	const uint64_t *draws = hashes;
@@ -124,13 +126,16 @@ bf_add_passes(const BfLayer *layer, const uint64_t *hashes, int nhashes,
 			if (i < nahead)
 				bf_prefetch_block(kind, cells, nblocks,
 								  draws[i + BF_PREFETCH_DISTANCE], ncells);
-			if (kind == BF_KIND_COUNTERS)
+			if (is_removal)
+				were_set &= bf_unmark_counters(block, draw, ncells);
+			else if (kind == BF_KIND_COUNTERS)
 				bf_mark_counters(block, draw, ncells);
 			else
 				bf_mark_bits(block, draw, ncells);
 			next[i] = bf_next_draw(draw);
 		}
 	}
+	return were_set;
 }
 
 /* Each pass keeps its survivors without a branch, and only they go on. */
@@ -178,11 +183,18 @@ BF_INLINE void
 bf_add_loop(const BfLayer *layer, const uint64_t *hashes, int nhashes)
 {
 	if (layer->kind == BF_KIND_COUNTERS)
-		BF_WITH_CELLS(layer->cells_per_block, bf_add_passes, layer, hashes,
-					  nhashes, BF_KIND_COUNTERS);
+		BF_WITH_CELLS(layer->cells_per_block, bf_change_passes, layer, hashes,
+					  nhashes, BF_KIND_COUNTERS, false);
 	else
-		BF_WITH_CELLS(layer->cells_per_block, bf_add_passes, layer, hashes,
-					  nhashes, BF_KIND_BITS);
+		BF_WITH_CELLS(layer->cells_per_block, bf_change_passes, layer, hashes,
+					  nhashes, BF_KIND_BITS, false);
+}
+
+BF_INLINE bool
+bf_remove_loop(const BfLayer *layer, const uint64_t *hashes, int nhashes)
+{
+	return BF_WITH_CELLS(layer->cells_per_block, bf_change_passes, layer,
+						 hashes, nhashes, BF_KIND_COUNTERS, true);
 }
 
 BF_INLINE int
@@ -237,19 +249,15 @@ bf_occupancy_loop(const BfLayer *layer)
 	return occupancy;
 }
 
-/* The compiler maps this to whatever registers the instruction set has. */
-typedef uint64_t BfWords
-	__attribute__((vector_size(32), aligned(1), may_alias));
-
 BF_INLINE void
-bf_unite_loop(const BfLayer *into, const BfLayer *other)
+bf_unite_loop(BfKind kind, uint8_t *into, const uint8_t *other, size_t size)
 {
 	const uint64_t top = UINT64_C(0x8888888888888888);
-	BfWords *target = (BfWords *) into->cells;
-	const BfWords *source = (const BfWords *) other->cells;
-	size_t nvectors = bf_layer_size(into) / sizeof(BfWords);
+	BfWords *target = (BfWords *) into;
+	const BfWords *source = (const BfWords *) other;
+	size_t nvectors = size / sizeof(BfWords);
 
-	if (into->kind == BF_KIND_BITS)
+	if (kind == BF_KIND_BITS)
 	{
 		for (size_t i = 0; i < nvectors; i++)
 			target[i] |= source[i];
@@ -267,4 +275,4 @@ bf_unite_loop(const BfLayer *into, const BfLayer *other)
 	}
 }
 
-#endif /* BF_KERNEL_LOOPS_H */
+#endif /* BF_BLOOM_LOOPS_H */
