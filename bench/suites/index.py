@@ -134,9 +134,10 @@ def footprints(bench: Bench, data: Dataset) -> Iterator[Row]:
         logged = round(wal(f"with_{index}") - heap)
         row = {"Index": index, "Size": size(index_size),
                "Under the B-tree's": times(ratio), "WAL bytes a key": logged}
+        is_small = met_or_missed(ratio >= LEAST_SIZE_RATIO)
         yield row if index == "btree" else {
             **row, "Targets":
-            f"≥ {LEAST_SIZE_RATIO}x: {met_or_missed(ratio >= LEAST_SIZE_RATIO)}"
+            f"≥ {LEAST_SIZE_RATIO}x: {is_small}"
             f"; < {MOST_WAL_BYTES}: {met_or_missed(logged < MOST_WAL_BYTES)}"}
 
 

@@ -3,9 +3,10 @@
 Each piece of work runs once, in a new session, under the default work_mem:
 100 million keys self-sized, and 20 million in a fixed filter of 115 MiB,
 serially and in parallel; 500 groups with fixed filters of 1.2 MB; a million
-groups of ten keys; and a 500 MiB filter built, probed with ten million absent keys, dumped
-by pg_dump and restored by psql.  The restored filter must give the same
-answers.  Memory is the private memory of the backend and its workers together.
+groups of ten keys; and a 500 MiB filter built, probed with ten million absent
+keys, dumped by pg_dump and restored by psql.  The restored filter must give
+the same answers.  Memory is the private memory of the backend and its workers
+together.
 
 Then a backend that may grow by no more than 64 MiB is asked for something past
 each limit, and must refuse for that reason and not for want of memory.

@@ -9,7 +9,7 @@
 #ifndef BF_BLOOM_LOOPS_H
 #define BF_BLOOM_LOOPS_H
 
-#include "filter/bloom_layer.h"
+#include "filter/bloom_cells.h"
 
 typedef bool (*BfTestBlock)(const uint8_t *block, uint64_t draw, int ncells);
 

@@ -8,8 +8,8 @@
 #ifndef BF_KERNELS_H
 #define BF_KERNELS_H
 
-#include "filter/bloom_layer.h"
-#include "filter/ribbon_layer.h"
+#include "filter/bloom_cells.h"
+#include "filter/ribbon_cells.h"
 
 typedef int (*BfProbe)(const BfLayer *layer, const uint64_t *hashes,
 					   int nhashes, uint16_t *hits);

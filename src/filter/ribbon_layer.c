@@ -200,7 +200,7 @@ solve_shard(const BfLayer *layer, BfShard shard, const BfEntries *keys,
 
 	if (shard.nslots <= BF_RIBBON_WIDTH)
 		return BF_OPEN_SEED;
-	if (needed > space->capacity)
+	if (space->equations == NULL || needed > space->capacity)
 	{
 		space->capacity = needed + needed / 4;
 		space->equations = bf_host.resize(space->equations,

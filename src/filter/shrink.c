@@ -52,7 +52,7 @@ shrink_layer(BfFilter *filter, int position, double rate, double extra)
 BfStatus
 bf_shrink(BfFilter *filter, double rate)
 {
-	double rates[BF_MAX_LAYERS];
+	double rates[BF_MAX_LAYERS] = {0};
 	double spent = 0;
 	double spent_sealed = 0;
 	double due = 0;

@@ -8,7 +8,7 @@
 #ifndef BF_SIZING_H
 #define BF_SIZING_H
 
-#include "filter/bloom_layer.h"
+#include "filter/bloom_cells.h"
 #include "filter/filter.h"
 
 /* The most keys that a fixed filter at this rate can be made for. */

@@ -54,9 +54,8 @@ choices_of(const ScanKeyData *key)
 
 static bool
 holds_a_combination(Relation index, const Oid *types, const Choices *choices,
-					int ncombinations)
+					int ncolumns, int ncombinations)
 {
-	int ncolumns = RelationGetDescr(index)->natts;
 	IndexReader *reader = bf_index_reader(index, NULL);
 	Datum values[INDEX_MAX_KEYS] = {0};
 	bool isnull[INDEX_MAX_KEYS] = {0};
@@ -93,6 +92,7 @@ bf_index_may_match(Relation index, const ScanKeyData *keys, int nkeys)
 {
 	Choices choices[INDEX_MAX_KEYS] = {0};
 	Oid types[INDEX_MAX_KEYS] = {InvalidOid};
+	int ncolumns = RelationGetDescr(index)->natts;
 	double ncombinations = 1;
 
 	/* Of several conditions on one column, the narrowest will do. */
@@ -109,8 +109,12 @@ bf_index_may_match(Relation index, const ScanKeyData *keys, int nkeys)
 			types[column] = keys[i].sk_subtype;
 		}
 	}
-	for (int i = 0; i < RelationGetDescr(index)->natts; i++)
+	for (int i = 0; i < ncolumns; i++)
+	{
+		if (choices[i].count == 0)
+			return true;
 		ncombinations *= choices[i].count;
-	return ncombinations == 0 || ncombinations > MAX_COMBINATIONS ||
-		   holds_a_combination(index, types, choices, (int) ncombinations);
+	}
+	return ncombinations > MAX_COMBINATIONS ||
+		   holds_a_combination(index, types, choices, ncolumns, (int) ncombinations);
 }

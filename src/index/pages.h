@@ -12,7 +12,7 @@
 #include "storage/bufmgr.h"
 #include "utils/rel.h"
 
-#include "filter/bloom_layer.h"
+#include "filter/bloom_cells.h"
 #include "filter/filter.h"
 
 #define BF_METAPAGE 0

@@ -9,6 +9,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "filter/bloom_layer.h"
 #include "filter/sizing.h"
 #include "type/builder.h"
 #include "type/cut_names.h"

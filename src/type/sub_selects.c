@@ -30,7 +30,7 @@
  * then printed as text, at nearly four bytes and 50 ns for each byte.
  */
 #define LARGE_FOR_PARTITIONS 2048
-#define LARGE_FOR_ONE_TABLE (64 * 1024)
+#define LARGE_FOR_ONE_TABLE 65536
 
 static TargetEntry *
 first_output(PlannerInfo *root, const SubPlan *sub_select)

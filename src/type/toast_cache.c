@@ -18,7 +18,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "filter/bloom_layer.h"
+#include "filter/bloom_cells.h"
 #include "type/toast_cache.h"
 
 typedef struct ToastedSlot

@@ -5,6 +5,7 @@
  */
 #include <math.h>
 
+#include "filter/bloom_layer.h"
 #include "filter/bloom_loops.h"
 #include "support.h"
 

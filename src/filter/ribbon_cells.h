@@ -1,5 +1,5 @@
 /*
- * ribbon_layer.h
+ * ribbon_cells.h
  *	  A ribbon layer: where a key's equation lies, and what it says.
  *
  * A ribbon (Dillinger and Walzer, 2021) is the solution of a system of linear
@@ -17,8 +17,8 @@
  * word for each column.  The first segments are "narrow": they lack the last
  * column, which gives the rates between the powers of two.
  */
-#ifndef BF_RIBBON_LAYER_H
-#define BF_RIBBON_LAYER_H
+#ifndef BF_RIBBON_CELLS_H
+#define BF_RIBBON_CELLS_H
 
 #include "filter/layer.h"
 
@@ -181,4 +181,4 @@ bf_results_agree(const BfRibbonTest *test, uint32_t results, int first,
 			(((uint64_t) 1 << ncolumns) - 1)) == 0;
 }
 
-#endif /* BF_RIBBON_LAYER_H */
+#endif /* BF_RIBBON_CELLS_H */
