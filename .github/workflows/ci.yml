@@ -21,12 +21,15 @@ jobs:
         steps:
           - lint
           - test demo fuzz arm64 packages
-          - upgrade versions
+          - update upgrade versions
           - assert core
     steps:
       - name: Install what the actions need
         run: apt-get update && apt-get install -y bzip2 ca-certificates git procps
       - uses: actions/checkout@v4
+        with:
+          # The update step builds the last release.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -96,6 +96,23 @@ class Script:
 
 
 @dataclass(frozen=True)
+class Undone:
+    """A statement that is timed after some set-up, and then rolled back."""
+
+    before: str
+    timed: Query
+
+    def run(self, server: Server) -> Sample:
+        connection = server.session(self.timed.session)
+        with connection.transaction(force_rollback=True):
+            connection.execute(self.before)
+            return self.timed.run(server)
+
+    def explain(self, server: Server) -> str:
+        return f"{self.before};\n{self.timed.sql};"
+
+
+@dataclass(frozen=True)
 class Target:
     """A least speed-up or a greatest cost; with no bound, only which it is."""
 

@@ -10,18 +10,25 @@ CREATE TABLE probes AS
 SELECT :key AS k
 FROM (SELECT pick(n, 7, 1, 2 * :size)::bigint AS n FROM numbers(1, :probes)) AS draws;
 
+-- name: indexes
+CREATE TABLE with_filter AS SELECT k FROM keys WHERE grp = 0;
+CREATE TABLE with_btree AS TABLE with_filter;
+CREATE INDEX filter ON with_filter USING bloomfilter (k);
+CREATE INDEX ON with_btree (k);
+
 -- name: filters
 -- Copies of the first group's filter, with one of its keys.  "bytes" is the same
 -- value as a bytea, for the baselines to work on.
 CREATE TABLE :kind AS
 WITH built AS MATERIALIZED (
-    SELECT :agg(k, :size, 0.01) AS f FROM keys WHERE grp = 0)
+    SELECT :agg(k, :parameters) AS f FROM keys WHERE grp = 0)
 SELECT f, f::bytea AS bytes, (SELECT :key FROM numbers(1, 1)) AS k
 FROM built, numbers(1, :copies);
 
 -- name: arrays
 CREATE TABLE arrays AS
-SELECT array_agg(k) AS ks, counting_bloom_agg(k, :size, 0.01) AS counting
+SELECT array_agg(k) AS ks, counting_bloom_agg(k, :size, 0.01) AS counting,
+       quotient_agg(k, :size, 0.01) AS quotient
 FROM keys GROUP BY grp;
 
 -- name: pairs
@@ -29,7 +36,7 @@ FROM keys GROUP BY grp;
 -- is within capacity and a comparison has far to look.
 CREATE TABLE :pairs AS
 WITH other AS MATERIALIZED (
-    SELECT :agg(:key, :size, 0.01) AS g FROM numbers(2, :size))
+    SELECT :agg(:key, :parameters) AS g FROM numbers(2, :size))
 SELECT f, bytes, f::text AS hex, g, g::bytea AS other_bytes FROM :kind, other;
 
 -- name: bloomkeys

@@ -1,32 +1,32 @@
--- Calls that take no keys.  Each is named for the types that have it, and
+-- Calls that take no keys.  Each is named for the kinds that have it, and
 -- followed by its baseline: the like work on the same bytes as a bytea.  "n - n"
 -- keeps a call from being folded into a constant.
 
--- name: both/bloom_cardinality
+-- name: any/bloom_cardinality
 SELECT count(bloom_cardinality(f)) FROM :pairs;
 SELECT count(bit_count(bytes)) FROM :pairs;
 
--- name: both/bloom_false_positive_rate
+-- name: any/bloom_false_positive_rate
 SELECT count(bloom_false_positive_rate(f)) FROM :pairs;
 SELECT count(bit_count(bytes)) FROM :pairs;
 
--- name: both/bloom_info
+-- name: any/bloom_info
 SELECT count(bloom_info(f)) FROM :pairs;
 SELECT count(ROW(bit_count(bytes), length(bytes))) FROM :pairs;
 
--- name: both/bloom_detoast
+-- name: any/bloom_detoast
 SELECT count(bloom_detoast(f)) FROM :pairs;
 SELECT count(get_byte(bytes, 0)) FROM :pairs;
 
--- name: both/filter|filter
+-- name: any/filter|filter
 SELECT count(f | g) FROM :pairs;
 SELECT count(bytes || other_bytes) FROM :pairs;
 
--- name: both/bloom_union
+-- name: any/bloom_union
 SELECT count(bloom_union(f, g)) FROM :pairs;
 SELECT count(bytes || other_bytes) FROM :pairs;
 
--- name: both/bloom_union_agg
+-- name: any/bloom_union_agg
 SELECT pg_column_size(bloom_union_agg(f)) FROM :pairs;
 SELECT sum(bit_count(bytes)) FROM :pairs;
 
@@ -46,7 +46,7 @@ SELECT sum(bit_count(bytes)) FROM :pairs;
 SELECT count(bloom_intersection_cardinality(f, g)) FROM :pairs;
 SELECT count(bit_count(bytes) + bit_count(other_bytes)) FROM :pairs;
 
--- name: both/empty(capacity,rate)
+-- name: fixed/empty(capacity,rate)
 SELECT count(:empty(:size + n - n, 0.01)) FROM numbers(1, :copies);
 SELECT count(set_byte((SELECT bytes || '' FROM :pairs LIMIT 1), 0, (n - n)::int))
 FROM numbers(1, :copies);
@@ -68,14 +68,22 @@ SELECT count(pi()) FROM numbers(1, :probes);
 SELECT count(bloom_size(:size + n, 0.01)) FROM numbers(1, :copies);
 SELECT count(ceil((:size + n) * ln(0.01::float8 + (n - n)))) FROM numbers(1, :copies);
 
--- name: both/filter::bytea
+-- name: any/filter::bytea
 SELECT count(f::bytea) FROM :pairs;
 SELECT count(byteasend(bytes)) FROM :pairs;
 
--- name: both/bytea::filter
+-- name: any/bytea::filter
 SELECT count(CAST(bytes AS :type)) FROM :pairs;
 SELECT count(byteasend(bytes)) FROM :pairs;
 
 -- name: counting/filter::bloomfilter
 SELECT count(f::bloomfilter) FROM :pairs;
 SELECT count(byteasend(bytes)) FROM :pairs;
+
+-- name: bloom/bloom_shrink
+SELECT count(bloom_shrink(f)) FROM :pairs;
+SELECT count(bit_count(bytes || '')) FROM :pairs;
+
+-- name: bloom/bloom_shrink(rate)
+SELECT count(bloom_shrink(f, 0.2)) FROM :pairs;
+SELECT count(bit_count(bytes || '')) FROM :pairs;

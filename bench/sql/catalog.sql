@@ -2,7 +2,8 @@
 -- The extension's operators, and its functions that SQL can call, on which no
 -- temporary view depends.  An operator or an aggregate stands for the functions
 -- behind it, and a cast is known by its function.  The volatile functions
--- administer join filters, and are not worth timing.
+-- administer join filters, and are not worth timing.  Those for untyped parts,
+-- and for old views, are other names of functions that are timed.
 WITH used AS (
     SELECT refclassid AS classid, refobjid AS objid
     FROM pg_depend
@@ -18,6 +19,8 @@ FROM (SELECT classid, objid
       EXCEPT
       SELECT 'pg_proc'::regclass, oid
       FROM pg_proc WHERE 'internal'::regtype = ANY (proargtypes) OR provolatile = 'v'
+         OR 'bloom_untyped'::regtype IN (prorettype, provariadic)
+         OR 'bloom_untyped'::regtype = ANY (proargtypes) OR proname = 'bloom_info_1_0'
       EXCEPT
       SELECT classid, objid FROM used
       EXCEPT

@@ -1,10 +1,11 @@
 """Every function, operator, aggregate and cast, beside a baseline.
 
-Calls run in one process, for both types, on filters of 10, 3,000 and 300,000
-keys; those that take keys run for each class of key.  A baseline does the
-least that the call must: it looks at each key, or reads or copies the same
-bytes as a bytea.  bench/sql/calls_*.sql pairs them.  A gap is a reason to
-look, not yet a fault: a checksum or a sizing has no counterpart in a baseline.
+Calls run in one process, for each kind of filter and for the index, on 10,
+3,000, 300,000 and, of bigints, 3 million keys.  Those that take keys run for
+each class of key.  A baseline does the least that the call must: it looks at
+each key, or reads or copies the same bytes as a bytea.  bench/sql/calls_*.sql
+pairs them.  A gap is a reason to look, not yet a fault: a checksum or a sizing
+has no counterpart in a baseline.
 
 The case "catalog" fails if the extension has anything that SQL can call and
 that no case here does.
@@ -17,7 +18,8 @@ from dataclasses import dataclass
 from harness import Failure, data, progress, sqlfile
 from harness.bench import Bench
 from harness.data import Dataset
-from harness.measure import Case, Pace, Query, Result, Sample, Variant, cost
+from harness.measure import (Case, Pace, Query, Result, Sample, Undone,
+                             Variant, cost)
 from harness.server import SERIAL, Server, Session
 
 KEYS = {
@@ -40,13 +42,18 @@ KEYS = {
     "array": "ARRAY[n, n + 1, n + 2]",
 }
 TYPES = {"plain": "bloomfilter", "counting": "counting_bloomfilter",
+         "ribbon": "bloomfilter", "quotient": "counting_bloomfilter",
          "bloomkey": "bloomkey"}
+# The start of each kind's function names, and the groups of calls that it has.
 KINDS = {
-    "plain": {"agg": "bloom_agg", "empty": "bloom_empty"},
-    "counting": {"agg": "counting_bloom_agg", "empty": "counting_bloom_empty"},
+    "plain": ("bloom", {"any", "fixed", "bloom", "plain"}),
+    "counting": ("counting_bloom", {"any", "fixed", "bloom", "counting"}),
+    "ribbon": ("ribbon", {"any"}),
+    "quotient": ("quotient", {"any", "fixed", "counting"}),
 }
 # Keys in a filter, and copies of it for calls on one filter at a time.
-SIZES = {"tiny": (10, 30_000), "medium": (3_000, 300), "large": (300_000, 4)}
+SIZES = {"tiny": (10, 30_000), "medium": (3_000, 300), "large": (300_000, 4),
+         "huge": (3_000_000, 2)}
 PROBES = 30_000
 # Calls that take no keys run on filters of this class.
 ANY_CLASS = "bigint"
@@ -79,7 +86,8 @@ class Receive:
 
 def dataset(name: str, key_class: str, variables: Variables) -> Dataset:
     sql = sqlfile.templates("calls_data")
-    parts = [sqlfile.fill(sql["keys"], **variables)]
+    parts = [sqlfile.fill(sql[part], **variables)
+             for part in ("keys", "indexes")]
     # An array of arrays is one array, not a list of array keys.
     if key_class != "array":
         parts.append(sqlfile.fill(sql["arrays"], **variables))
@@ -87,13 +95,16 @@ def dataset(name: str, key_class: str, variables: Variables) -> Dataset:
         parts.append(sqlfile.fill(sql["bloomkeys"], **variables))
     for kind in KINDS:
         for part in ["filters"] + ["pairs"] * (key_class == ANY_CLASS):
-            parts.append(sqlfile.fill(sql[part], **variables, **names(kind)))
+            parts.append(sqlfile.fill(sql[part], **names(kind, variables)))
     return Dataset(f"calls_{key_class}_{name}", ";".join(parts))
 
 
-def names(kind: str) -> Variables:
-    return {"kind": kind, "pairs": f"{kind}_pairs", "type": TYPES[kind],
-            **KINDS[kind]}
+def names(kind: str, variables: Variables) -> Variables:
+    prefix, groups = KINDS[kind]
+    capacity = f"{variables['size']}, " * ("fixed" in groups)
+    return {**variables, "kind": kind, "pairs": f"{kind}_pairs",
+            "type": TYPES[kind], "agg": f"{prefix}_agg",
+            "empty": f"{prefix}_empty", "parameters": f"{capacity}0.01"}
 
 
 def calls(kind: str, key_class: str,
@@ -102,8 +113,8 @@ def calls(kind: str, key_class: str,
     files = ["calls_keys"] + ["calls_filters"] * (key_class == ANY_CLASS)
     for file in files:
         for title, sql in sqlfile.queries(file, **variables).items():
-            kinds, call = title.split("/", 1)
-            if kinds in ("both", kind) and not (
+            group, call = title.split("/", 1)
+            if group in KINDS[kind][1] and not (
                     key_class == "array" and "FROM arrays" in sql):
                 yield call, sql
 
@@ -120,7 +131,7 @@ def type_calls(server: Server, kind: str) -> Iterator[tuple[str, str]]:
 def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
     keys, copies = SIZES[size]
     probes = bench.scaled(PROBES)
-    if size == "large":
+    if size in ("large", "huge"):
         keys = bench.scaled(keys)
     else:
         copies = bench.scaled(copies)
@@ -138,8 +149,13 @@ def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
         return [Query(statement, session) for statement in sql.split(";\n")]
 
     for kind in KINDS:
-        for call, sql in calls(kind, key_class, {**variables, **names(kind)}):
+        for call, sql in calls(kind, key_class, names(kind, variables)):
             yield case(call, kind, *queries(sql))
+    for call, sql in sqlfile.queries("calls_index", **variables).items():
+        yield case(call, "index", *(
+            Query(part, session) if part.startswith("SELECT")
+            else Undone("SELECT", Query(part, session))
+            for part in sql.split(";\n")))
     if key_class != ANY_CLASS:
         return
     # A bloomkey has only one size.
@@ -174,6 +190,7 @@ def run(bench: Bench) -> None:
         check_catalog(bench)
     results = bench.measure(
         (case for key_class in KEYS for size in SIZES
+         if size != "huge" or key_class == ANY_CLASS
          for case in cases(bench, key_class, size)), Pace(seconds=0.03))
     results.sort(key=Result.ratio, reverse=True)
     worst: dict[str, Result] = {}

@@ -8,38 +8,19 @@ Partition look-ups are compared with the same table without an index.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from harness import sqlfile
 from harness.bench import Bench
 from harness.data import Dataset, load
-from harness.measure import (Case, Pace, Query, Sample, met_or_missed,
-                             speedup)
+from harness.measure import Case, Pace, Query, Undone, met_or_missed, speedup
 from harness.report import Row, size, times
-from harness.server import MODES, SERIAL, Server, Session, value_of
+from harness.server import MODES, SERIAL, Session, value_of
 from suites.overhead import Pgbench
 
 METHODS = {"bloomfilter": "USING bloomfilter (reference) WITH (rate = 0.001)",
            "btree": "(reference)"}
 MOST_WAL_BYTES = 250
 LEAST_SIZE_RATIO = 15
-
-
-@dataclass(frozen=True)
-class Undone:
-    """A statement that is timed after some set-up, and then rolled back."""
-
-    before: str
-    timed: Query
-
-    def run(self, server: Server) -> Sample:
-        connection = server.session(self.timed.session)
-        with connection.transaction(force_rollback=True):
-            connection.execute(self.before)
-            return self.timed.run(server)
-
-    def explain(self, server: Server) -> str:
-        return f"{self.before};\n{self.timed.sql};"
 
 
 def writes(data: Dataset) -> Iterator[Case]:

@@ -34,16 +34,21 @@ mirror_postgres() {
 	export PATH=$stage$bindir:$PATH PG_CONFIG=$stage$bindir/pg_config
 }
 
+# install_extension SOURCE: builds it, and installs it where PG_CONFIG says.
+install_extension() {
+	local build
+	say "Building for $("$PG_CONFIG" --version)"
+	build=$(mktemp -d "$work/build.XXX")
+	make -s -j"$(nproc)" -C "$build" -f "$1/Makefile" with_llvm=no install >&2 ||
+		die "the build failed"
+}
+
 # Builds the extension and installs it in a new mirror of the installation.
 stage_extension() {
-	local build
 	need_postgres
-	say "Building for $("$PG_CONFIG" --version)"
 	[[ -d $work/tree ]] || copy_tree
 	mirror_postgres
-	build=$(mktemp -d "$work/build.XXX")
-	make -s -j"$(nproc)" -C "$build" -f "$work/tree/Makefile" with_llvm=no install >&2 ||
-		die "the build failed"
+	install_extension "$work/tree"
 }
 
 # test_programs PG_CONFIG: prints the folder that holds regress/ and isolation/.

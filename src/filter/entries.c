@@ -9,6 +9,9 @@
 /* The counts of a pass stay in the L1 cache, and its targets in the L2. */
 #define MAX_RADIX_BITS 12
 
+/* So many are sorted at a time, at least. */
+#define FEW_HASHES (1 << (MAX_RADIX_BITS - 1))
+
 /* A bucket of up to so many is left to the insertion sort. */
 #define SMALL_BUCKET 16
 
@@ -146,8 +149,7 @@ sort_next_groups(BfStream *stream)
 		return false;
 	do
 		own->sorted.length = own->starts[++own->next_group] - first;
-	while (own->next_group < BF_NGROUPS &&
-		   own->sorted.length < (1 << MAX_RADIX_BITS) / 2);
+	while (own->next_group < BF_NGROUPS && own->sorted.length < FEW_HASHES);
 	items = bf_entries_reserve(&own->sorted, own->sorted.length);
 	for (size_t i = 0; i < own->sorted.length; i++)
 		items[i] = (BfEntry){own->grouped[first + i], own->count};
@@ -161,10 +163,21 @@ void
 bf_start_sorted(BfSortedHashes *sorted, const uint64_t *hashes, size_t nhashes,
 				int64_t count)
 {
-	*sorted =
-		(BfSortedHashes){.stream.refill = sort_next_groups, .count = count};
+	sorted->stream = (BfStream){.refill = sort_next_groups};
+	sorted->sorted = sorted->spare = (BfEntries){0};
+	sorted->count = count;
 	sorted->grouped = bf_host.resize(NULL, (nhashes + 1) * sizeof(uint64_t));
-	bf_group_hashes(hashes, nhashes, sorted->grouped, sorted->starts);
+
+	/* Few hashes all count as the last group. */
+	sorted->next_group = nhashes < FEW_HASHES ? BF_NGROUPS - 1 : 0;
+	if (nhashes >= FEW_HASHES)
+		bf_group_hashes(hashes, nhashes, sorted->grouped, sorted->starts);
+	else
+	{
+		memcpy(sorted->grouped, hashes, nhashes * sizeof(uint64_t));
+		sorted->starts[BF_NGROUPS - 1] = 0;
+		sorted->starts[BF_NGROUPS] = (uint32_t) nhashes;
+	}
 }
 
 void

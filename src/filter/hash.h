@@ -50,7 +50,12 @@ bf_hash_fold(uint64_t hash, uint64_t part)
 	return XXH3_64bits(words, sizeof(words));
 }
 
-/* What a NULL part of a compound key hashes to. */
-#define BF_HASH_OF_NULL UINT64_C(0)
+/* The same for the hash of a row's part, or of an element, which may be NULL.
+ */
+BF_HASH_INLINE uint64_t
+bf_hash_next_part(uint64_t hash, uint64_t part, bool isnull)
+{
+	return bf_hash_fold(hash, isnull ? 0 : part);
+}
 
 #endif /* BF_HASH_H */

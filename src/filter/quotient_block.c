@@ -11,7 +11,7 @@ typedef struct BitWriter
 {
 	uint8_t *next;
 	uint64_t pending;
-	int npending; /* under 8 between calls */
+	unsigned npending; /* under 8 between calls */
 } BitWriter;
 
 /* Reads the list of a block's repeated fingerprints. */
@@ -24,6 +24,17 @@ typedef struct RepeatReader
 	uint64_t count;	  /* of that repeat */
 } RepeatReader;
 
+/* This file is compiled once, for CPUs on which the builtin would be a call. */
+BF_INLINE int
+count_ones(uint64_t word)
+{
+	word -= word >> 1 & UINT64_C(0x5555555555555555);
+	word = (word & UINT64_C(0x3333333333333333)) +
+		   (word >> 2 & UINT64_C(0x3333333333333333));
+	word = (word + (word >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+	return (int) (word * UINT64_C(0x0101010101010101) >> 56);
+}
+
 /* The position of the zero that ends a bucket, or past the block's end. */
 static uint64_t
 end_of_bucket(const uint8_t *block, size_t size, int bucket)
@@ -31,7 +42,7 @@ end_of_bucket(const uint8_t *block, size_t size, int bucket)
 	for (size_t at = 0; at < size; at += 8)
 	{
 		uint64_t zeroes = ~bf_load(block + at, 8);
-		int nzeroes = __builtin_popcountll(zeroes);
+		int nzeroes = count_ones(zeroes);
 
 		if (bucket < nzeroes)
 			return at * 8 + bf_select_bit(zeroes, bucket);
@@ -120,6 +131,51 @@ bf_count_in_block(const uint8_t *block, size_t size, int remainder_bits,
 	return 1;
 }
 
+/* Two adjacent ones are fingerprints in one bucket, and few are so. */
+static bool
+remainders_ascend(const uint8_t *block, size_t size, int nbits, uint64_t length)
+{
+	uint64_t nbefore = 0;
+	bool all_ascend = true;
+
+	for (uint64_t base = 0; nbefore < length; base += MAX_BITS)
+	{
+		uint64_t left = BF_BLOCK_BUCKETS + length - base;
+		uint64_t ones = bf_bits_at(
+			block, base, left <= MAX_BITS ? (int) left : MAX_BITS + 1);
+		uint64_t own = ones & (((uint64_t) 1 << MAX_BITS) - 1);
+
+		for (uint64_t pairs = own & ones >> 1; pairs != 0; pairs &= pairs - 1)
+		{
+			uint64_t index = nbefore + count_ones(own & ((pairs & -pairs) - 1));
+
+			all_ascend &= remainder_at(block, size, nbits, index) <
+						  remainder_at(block, size, nbits, index + 1);
+		}
+		nbefore += count_ones(own);
+	}
+	return all_ascend;
+}
+
+bool
+bf_block_is_valid(const uint8_t *block, size_t size, int remainder_bits,
+				  bool may_repeat)
+{
+	uint64_t length = bf_block_length(block, size);
+	RepeatReader repeats;
+	uint64_t padding_start;
+
+	if (!start_repeats(&repeats, block, size, remainder_bits, length))
+		return false;
+	do
+		padding_start = repeats.position;
+	while (may_repeat && next_repeat(&repeats) && repeats.nbefore <= length);
+	return repeats.end - padding_start < 8 &&
+		   bf_bits_at(block, padding_start,
+					  (int) (repeats.end - padding_start)) == 0 &&
+		   remainders_ascend(block, size, remainder_bits, length);
+}
+
 bool
 bf_unpack_block(const uint8_t *block, size_t size, int remainder_bits,
 				BfEntries *entries)
@@ -153,7 +209,7 @@ put_bits(BitWriter *writer, uint64_t bits, int nbits)
 	writer->npending += nbits;
 	bf_store(writer->next, 8, writer->pending);
 	writer->next += writer->npending / 8;
-	writer->pending >>= writer->npending & ~7;
+	writer->pending >>= writer->npending & ~7U;
 	writer->npending %= 8;
 }
 

@@ -132,6 +132,10 @@ extern uint64_t bf_block_length(const uint8_t *block, size_t size);
 extern unsigned bf_count_in_block(const uint8_t *block, size_t size,
 								  int remainder_bits, uint64_t fingerprint);
 
+/* Is it just what bf_pack_block() makes of some entries? */
+extern bool bf_block_is_valid(const uint8_t *block, size_t size,
+							  int remainder_bits, bool may_repeat);
+
 /* Returns false if the block is damaged.  They may still be out of order. */
 extern bool bf_unpack_block(const uint8_t *block, size_t size,
 							int remainder_bits, BfEntries *entries);

@@ -37,39 +37,11 @@ quotient_size(const BfLayer *layer)
 	return layer->nbytes;
 }
 
-/* Is it what packing its own fingerprints would give? */
-static bool
-block_is_valid(const BfLayer *layer, BfExtent extent, BfEntries *entries,
-			   BfEntries *packed)
-{
-	const uint8_t *block = layer->cells + extent.offset;
-	bool has_counts = bf_ops(layer)->is_counting;
-	uint8_t *copy;
-
-	if (extent.size == 0 ||
-		!bf_unpack_block(block, extent.size, layer->remainder_bits, entries))
-		return false;
-	for (size_t i = 0; i < entries->length; i++)
-	{
-		if ((i > 0 && entries->items[i - 1].hash >= entries->items[i].hash) ||
-			(!has_counts && entries->items[i].count > 1))
-			return false;
-	}
-	if (bf_packed_size(entries, layer->remainder_bits) != extent.size)
-		return false;
-	copy = (uint8_t *) bf_entries_reserve(packed,
-										  extent.size / sizeof(BfEntry) + 2);
-	bf_pack_block(entries, layer->remainder_bits, copy, extent.size);
-	return memcmp(copy, block, extent.size) == 0;
-}
-
 /* One multiset of fingerprints has one valid form. */
 static BfStatus
 quotient_validate(const BfLayer *layer)
 {
 	BfQuotient quotient = bf_quotient_of(layer);
-	BfEntries entries = {0};
-	BfEntries packed = {0};
 	bool is_valid = bf_load(layer->cells, 4) == 0;
 	uint64_t end = 0;
 
@@ -82,11 +54,12 @@ quotient_validate(const BfLayer *layer)
 			bf_block_extent(&quotient, i, bf_fetch_from_memory, layer->cells);
 
 		bf_host.poll();
-		is_valid = block_is_valid(layer, extent, &entries, &packed);
+		is_valid = extent.size > 0 &&
+				   bf_block_is_valid(layer->cells + extent.offset, extent.size,
+									 layer->remainder_bits,
+									 bf_ops(layer)->is_counting);
 		end = (uint64_t) extent.offset + extent.size;
 	}
-	bf_entries_free(&entries);
-	bf_entries_free(&packed);
 	return is_valid && bf_quotient_size(layer, end) == layer->nbytes &&
 				   bf_is_zero(layer->cells + end, layer->nbytes - end)
 			   ? BF_OK

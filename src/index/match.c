@@ -116,5 +116,6 @@ bf_index_may_match(Relation index, const ScanKeyData *keys, int nkeys)
 		ncombinations *= choices[i].count;
 	}
 	return ncombinations > MAX_COMBINATIONS ||
-		   holds_a_combination(index, types, choices, ncolumns, (int) ncombinations);
+		   holds_a_combination(index, types, choices, ncolumns,
+							   (int) ncombinations);
 }

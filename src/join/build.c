@@ -159,8 +159,8 @@ code_of_keys(const BuildState *build, uint32 mask)
 	{
 		int i = pg_rightmost_one_pos32(mask);
 
-		code =
-			bf_fold_code(code, &build->source.coders[i], build->keys[i].code);
+		code = bf_fold_code(code, &build->source.coders[i], build->keys[i].code,
+							false);
 	}
 	return code;
 }

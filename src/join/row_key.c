@@ -33,7 +33,9 @@ bf_code_row(const RowKey *key, ExprContext *context, uint64 *code)
 		Datum value = ExecEvalExpr(list_nth(key->parts, i), context, &isnull);
 		uint64 part = isnull ? 0 : bf_code(&key->coders[i], value);
 
-		*code = nparts == 1 ? part : bf_fold_code(*code, &key->coders[i], part);
+		*code = nparts == 1
+					? part
+					: bf_fold_code(*code, &key->coders[i], part, isnull);
 	}
 	MemoryContextSwitchTo(caller);
 	return !isnull;

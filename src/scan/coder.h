@@ -39,11 +39,15 @@ bf_code_cost(const Coder *coder, size_t size)
 	return coder->cost + (int64) (size * coder->size_cost / 16);
 }
 
-/* A key of several parts is coded as a stored filter hashes a row. */
+/*
+ * Adds a part's code to that of a key of several, which starts at zero.  Such a
+ * key is coded as a stored filter hashes a row.
+ */
 static inline uint64
-bf_fold_code(uint64 row, const Coder *coder, uint64 code)
+bf_fold_code(uint64 row, const Coder *coder, uint64 code, bool isnull)
 {
-	return bf_hash_fold(row, coder->hasher != NULL ? code : bf_hash_word(code));
+	return bf_hash_next_part(
+		row, coder->hasher != NULL ? code : bf_hash_word(code), isnull);
 }
 
 #endif /* BF_CODER_H */

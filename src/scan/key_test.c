@@ -107,10 +107,8 @@ fold_part(const KeyPart *part, const ColumnValues *values, int nrows,
 		  uint64 *codes)
 {
 	for (int i = 0; i < nrows; i++)
-		codes[i] =
-			bf_is_null(values, i)
-				? bf_hash_fold(codes[i], BF_HASH_OF_NULL)
-				: bf_fold_code(codes[i], &part->coder, values->integers[i]);
+		codes[i] = bf_fold_code(codes[i], &part->coder, values->integers[i],
+								bf_is_null(values, i));
 }
 
 /*

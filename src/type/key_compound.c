@@ -189,8 +189,8 @@ is_bound_to(const RowHasher *row, Oid type, int32 typmod)
 static inline uint64
 fold_part(uint64 hash, KeyHasher *part, Datum value, bool isnull)
 {
-	return bf_hash_fold(hash,
-						isnull ? BF_HASH_OF_NULL : bf_key_hash(part, value));
+	return bf_hash_next_part(hash, isnull ? 0 : bf_key_hash(part, value),
+							 isnull);
 }
 
 uint64

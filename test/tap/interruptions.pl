@@ -1,4 +1,4 @@
-# A build or a filtered join that is stopped halfway leaves nothing behind.
+# An aggregate, an index build or a filtered join that is stopped halfway leaves nothing behind.
 #
 # Each query stalls at a known row, so nothing depends on the machine's speed.
 use strict;
@@ -19,6 +19,8 @@ my $node = start_server(
 	'checkpoint_timeout = 1d',
 	'jit = off',
 	'work_mem = 128kB',
+	'maintenance_work_mem = 1MB',
+	'enable_sort = off',
 	'enable_mergejoin = off',
 	'enable_nestloop = off',
 	'parallel_setup_cost = 0',
@@ -31,6 +33,11 @@ $node->safe_psql('postgres', <<'SQL');
 CREATE EXTENSION pg_buffercache;
 CREATE TABLE facts AS SELECT id, id % 50000 * 7919 AS key FROM generate_series(1::bigint, 100000) id;
 CREATE TABLE dimension AS SELECT id, id * 2 * 7919 AS key FROM generate_series(1::bigint, 25000) id;
+CREATE TABLE targets AS TABLE dimension;
+CREATE INDEX ON targets (key);
+CREATE TABLE indexed AS TABLE dimension;
+CREATE INDEX ON indexed (key);
+CREATE INDEX indexed_filter ON indexed USING bloomfilter (key);
 VACUUM ANALYZE;
 
 -- Not volatile, which would keep filters out of a join.
@@ -43,13 +50,30 @@ END
 $$;
 CREATE FUNCTION stall_after(id bigint, last bigint) RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1
 AS 'BEGIN RETURN id <= last OR stall(); END';
+CREATE FUNCTION stalling_key(id bigint) RETURNS bigint LANGUAGE plpgsql IMMUTABLE
+AS 'BEGIN PERFORM stall_after(id, 90000); RETURN id; END';
 SQL
 
 my $join = 'SELECT count(*) FROM facts f JOIN dimension d USING (key)';
+my $stalling = 'FROM facts f WHERE stall_after(f.id, 80000)';
+
+# For each kind of work: its statement, and what its plan must show.
 my %queries = (
-	'a build' => 'SELECT bloom_agg(id) FROM facts WHERE stall_after(id, 80000)',
-	"a join's build" => "$join WHERE stall_after(d.id, 20000)",
-	"a join's probe" => "$join WHERE stall_after(f.id, 80000)");
+	'a build' => ["SELECT bloom_agg(id) $stalling"],
+	'a ribbon' => ["SELECT ribbon_agg(id) $stalling"],
+	'a quotient filter' => ["SELECT quotient_agg(id, 1e5, 0.01) $stalling"],
+	'fixed groups' => [ "SELECT bloom_agg(id, 2e5, 0.01) $stalling GROUP BY id % 2 = 0", qr/HashAggregate/ ],
+	"a join's build" => [ "$join WHERE stall_after(d.id, 20000)", qr/BloomScan\) on facts.*BloomBuild/s ],
+	"a join's probe" => [ "$join WHERE stall_after(f.id, 80000)", qr/BloomScan\) on facts.*BloomBuild/s ],
+	"a gate's key scan" => [
+		"SELECT bloom_agg(id), count(t) FROM facts f LEFT JOIN LATERAL (SELECT 1 FROM targets WHERE key = f.key LIMIT 1) t ON true WHERE stall_after(f.id, 80000)",
+		qr/BloomGate/
+	],
+	"a gate's index" => [
+		"SELECT bloom_agg(id), count(t) FROM facts f LEFT JOIN LATERAL (SELECT 1 FROM indexed WHERE key = f.key LIMIT 1) t ON true WHERE stall_after(f.id, 80000)",
+		qr/BloomGate/
+	],
+	'an index build' => ['CREATE INDEX ON facts USING bloomfilter (stalling_key(id))']);
 
 my $session = $node->background_psql('postgres', on_error_stop => 0);
 my $observer = $node->background_psql('postgres');
@@ -143,10 +167,11 @@ sub resources
 {
 	return {
 		'temporary files' => files_in('base/pgsql_tmp'),
+		'temporary directories' => scalar(() = glob $node->data_dir . '/base/pgsql_tmp/*'),
 		'shared memory segments' => files_in('pg_dynshmem'),
 		'pins' => $observer->query_safe(<<'SQL'),
 SELECT count(*) FROM pg_buffercache
-WHERE pinning_backends > 0 AND relfilenode IN (pg_relation_filenode('facts'), pg_relation_filenode('dimension'))
+WHERE pinning_backends > 0 AND relfilenode IN (SELECT relfilenode FROM pg_class WHERE relnamespace = 'public'::regnamespace)
 SQL
 		'memory contexts' => $session->query_safe(<<'SQL'),
 SELECT string_agg(name, ', ' ORDER BY name) FROM pg_backend_memory_contexts
@@ -171,10 +196,19 @@ for my $workers (0, 2)
 	$session->query_safe("SET max_parallel_workers_per_gather = $workers; $answers");
 	for my $work (sort keys %queries)
 	{
-		my $plan = $session->query_safe("EXPLAIN $queries{$work}");
+		my ($query, $shown) = @{ $queries{$work} };
 
-		like($plan, qr/BloomScan\) on facts.*BloomBuild/s, "$mode, $work: is filtered") if $work =~ /join/;
-		like($plan, qr/Gather/, "$mode, $work: has workers") if $workers;
+		if ($query =~ /^SELECT/)
+		{
+			my $plan = $session->query_safe("EXPLAIN $query");
+
+			like($plan, $shown, "$mode, $work: has the plan") if $shown;
+			like($plan, qr/Gather/, "$mode, $work: has workers") if $workers;
+		}
+		elsif ($workers)
+		{
+			next;
+		}
 
 		for my $interruption (@interruptions)
 		{
@@ -182,7 +216,7 @@ for my $workers (0, 2)
 
 			next if $interrupt == \&kill_worker && !$workers;
 			my ($before, $bytes) = (resources(), lasting_bytes());
-			like($interrupt->($queries{$work}), $message, "$mode, $work: stopped by $name");
+			like($interrupt->($query), $message, "$mode, $work: stopped by $name");
 			is_deeply(resources(), $before, "$mode, $work: $name leaves nothing");
 			cmp_ok(lasting_bytes() - $bytes, '<', 32768, "$mode, $work: $name keeps no buffer");
 		}
