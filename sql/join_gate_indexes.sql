@@ -51,6 +51,12 @@ DROP INDEX by_both;
 CREATE INDEX by_k ON target USING bloomfilter (k) WITH (rate = 1e-6);
 SELECT * FROM asked('target WHERE k = m.k AND name <> ''Key 20''');
 
+-- Nor does it know of deleted rows.
+BEGIN;
+DELETE FROM target WHERE k = 20;
+SELECT * FROM asked('target WHERE k = m.k');
+ROLLBACK;
+
 -- It cannot be rebuilt under a cursor that asks it.
 BEGIN;
 DECLARE asking CURSOR FOR SELECT (SELECT n FROM target WHERE k = m.k) FROM mid m;

@@ -18,6 +18,7 @@
 #include "join/key_bounds.h"
 #include "scan/explain.h"
 #include "scan/plan_nodes.h"
+#include "scan/plan_version.h"
 #include "scan/wrapper.h"
 
 typedef struct BuildKey
@@ -298,6 +299,7 @@ static const CustomExecMethods build_exec_methods = {
 static Node *
 create_build_state(CustomScan *plan)
 {
+	bf_check_plan_stamp(plan);
 	return bf_make_state(sizeof(BuildState), &build_exec_methods);
 }
 

@@ -21,6 +21,7 @@
 #include "join/statistics.h"
 #include "scan/costs.h"
 #include "scan/explain.h"
+#include "scan/plan_version.h"
 #include "scan/wrapper.h"
 
 typedef enum RunPhase
@@ -243,6 +244,7 @@ static const CustomExecMethods gate_exec_methods = {
 static Node *
 create_gate_state(CustomScan *plan)
 {
+	bf_check_plan_stamp(plan);
 	return bf_make_state(sizeof(GateState), &gate_exec_methods);
 }
 

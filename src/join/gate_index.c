@@ -24,6 +24,8 @@
 #include "index/index_reader.h"
 #include "join/gate_index.h"
 #include "join/join_plan.h"
+#include "scan/operators.h"
+#include "scan/plan_nodes.h"
 #include "type/key_class.h"
 
 /* Of probing one layer: in its pages, and in a copy. */
@@ -45,14 +47,7 @@ struct GateIndexes
 	size_t budget;
 };
 
-static Node *
-strip_relabeling(Node *node)
-{
-	return IsA(node, RelabelType) ? (Node *) ((RelabelType *) node)->arg : node;
-}
-
-/* The keys read the table as range table entry 1, as an index's expressions do.
- */
+/* Like an index's expressions, the keys read range table entry 1. */
 static int
 find_key_of_column(Relation index, int column, Node *expression, List *keys,
 				   List *equalities)
@@ -61,20 +56,19 @@ find_key_of_column(Relation index, int column, Node *expression, List *keys,
 
 	foreach(cell, keys)
 	{
-		Node *key = strip_relabeling(lfirst(cell));
+		Node *key = bf_strip_relabel(lfirst(cell));
 		List *equality = list_nth(equalities, foreach_current_index(cell));
 		Oid collation = list_nth_oid(equality, EQUALITY_COLLATION);
 		bool is_same =
 			expression != NULL
-				? equal(key, strip_relabeling(expression))
+				? equal(key, bf_strip_relabel(expression))
 				: IsA(key, Var) && ((Var *) key)->varattno ==
 									   index->rd_index->indkey.values[column];
 
 		if (is_same &&
 			op_in_opfamily(list_nth_oid(equality, EQUALITY_OPERATOR),
 						   index->rd_opfamily[column]) &&
-			(!OidIsValid(collation) ||
-			 get_collation_isdeterministic(collation)))
+			(!OidIsValid(collation) || bf_collation_is_bytewise(collation)))
 			return foreach_current_index(cell);
 	}
 	return -1;
@@ -114,7 +108,6 @@ try_index(Relation index, List *keys, List *equalities, size_t *budget)
 	/* A composite type could be altered while the query runs. */
 	if (gate->reader->shape.type_layout != 0)
 		return NULL;
-	pgstat_count_index_scan(index);
 	gate->relation = index;
 	return gate;
 }
@@ -168,7 +161,11 @@ bf_open_gate_indexes(List *key_scan, List *looked_up, EState *estate)
 		all->indexes = lappend(all->indexes, index);
 	}
 	if (list_length(all->indexes) == list_length(tables))
+	{
 		all->looked_up = ExecInitExprList(looked_up, NULL);
+		foreach(cell, all->indexes)
+			pgstat_count_index_scan(((GateIndex *) lfirst(cell))->relation);
+	}
 	else
 		bf_close_gate_indexes(all);
 	MemoryContextSwitchTo(caller);
@@ -218,20 +215,6 @@ bf_gate_indexes_may_hold(GateIndexes *indexes, ExprContext *context)
 		may_hold = index_may_hold(list_nth(indexes->indexes, i), looked_up);
 	MemoryContextSwitchTo(caller);
 	return may_hold;
-}
-
-bool
-bf_gate_indexes_are_whole(const GateIndexes *indexes)
-{
-	ListCell *cell;
-
-	foreach(cell, indexes->indexes)
-	{
-		if (list_length(((GateIndex *) lfirst(cell))->positions) <
-			list_length(indexes->looked_up))
-			return false;
-	}
-	return true;
 }
 
 int

@@ -21,9 +21,6 @@ extern void bf_close_gate_indexes(GateIndexes *indexes);
 extern bool bf_gate_indexes_may_hold(GateIndexes *indexes,
 									 ExprContext *context);
 
-/* Does each of them have all the keys? */
-extern bool bf_gate_indexes_are_whole(const GateIndexes *indexes);
-
 /* Of bf_gate_indexes_may_hold(), as the indexes are now; see scan/costs.h. */
 extern int bf_gate_indexes_cost(const GateIndexes *indexes);
 

@@ -17,6 +17,7 @@
 #include "join/key_scan.h"
 #include "join/statistics.h"
 #include "join/table_keys.h"
+#include "scan/plan_version.h"
 #include "scan/wrapper.h"
 #include "settings.h"
 
@@ -107,21 +108,6 @@ bf_key_scan_indexes(KeySource *source, List *looked_up)
 									  scan->node.ss.ps.state);
 }
 
-bool
-bf_key_scan_has_quals(KeySource *source)
-{
-	List *tables = list_nth(plan_of(state_of(source)), KEY_SCAN_TABLES);
-	ListCell *cell;
-
-	foreach(cell, tables)
-	{
-		if (list_nth(lfirst(cell), TABLE_QUALS) != NIL ||
-			list_nth(lfirst(cell), TABLE_CHAINS) != NIL)
-			return true;
-	}
-	return false;
-}
-
 static const KeySet *
 key_scan_get_set(KeySource *source, uint32 mask, double stake)
 {
@@ -185,6 +171,7 @@ static const CustomExecMethods key_scan_exec_methods = {
 static Node *
 create_key_scan_state(CustomScan *plan)
 {
+	bf_check_plan_stamp(plan);
 	return bf_make_state(sizeof(KeyScanState), &key_scan_exec_methods);
 }
 

@@ -27,7 +27,4 @@ extern void bf_run_key_scan(KeySource *source);
 /* As bf_open_gate_indexes(), for its tables.  The price must not be 0. */
 extern GateIndexes *bf_key_scan_indexes(KeySource *source, List *looked_up);
 
-/* Would its set leave out the keys of some rows? */
-extern bool bf_key_scan_has_quals(KeySource *source);
-
 #endif /* BF_KEY_SCAN_H */

@@ -11,8 +11,8 @@
  * - It must be small beside the work that the query has done or is sure to do.
  *	 That bounds the loss if no more misses come after all.
  *
- * A bloomfilter index costs nothing to build, so it is used at once.  If the
- * table has keys or quals that it knows nothing of, we go on watching the
+ * A bloomfilter index costs nothing to build, so it is used at once.  It knows
+ * nothing of quals, of other keys or of deleted rows, so we go on watching the
  * look-ups that it lets through.
  */
 #include "postgres.h"
@@ -140,8 +140,6 @@ seek_indexes(LookupKeeper *keeper)
 	base->indexes = bf_key_scan_indexes(base->key_scan, keeper->looked_up);
 	if (base->indexes == NULL)
 		return false;
-	base->is_watching = bf_key_scan_has_quals(base->key_scan) ||
-						!bf_gate_indexes_are_whole(base->indexes);
 	start_counting_misses(keeper);
 	return true;
 }

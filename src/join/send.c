@@ -18,6 +18,7 @@
 #include "join/send.h"
 #include "join/statistics.h"
 #include "join/table_keys.h"
+#include "scan/plan_version.h"
 #include "scan/wrapper.h"
 #include "settings.h"
 #include "type/builder.h"
@@ -206,6 +207,7 @@ static const CustomExecMethods send_exec_methods = {
 static Node *
 create_send_state(CustomScan *plan)
 {
+	bf_check_plan_stamp(plan);
 	return bf_make_state(sizeof(SendState), &send_exec_methods);
 }
 

@@ -27,6 +27,7 @@
 #include "planner/skips.h"
 #include "scan/bloom_scan.h"
 #include "scan/plan_nodes.h"
+#include "scan/plan_version.h"
 #include "scan/scan_node.h"
 
 /* Takes over the costs, the flags, the parameter sets and the children. */
@@ -40,6 +41,7 @@ make_custom_scan(const Plan *model, const CustomScanMethods *methods,
 	node->scan.plan.type = T_CustomScan;
 	node->methods = methods;
 	node->custom_private = custom_private;
+	bf_stamp_plan(node);
 	return node;
 }
 
@@ -54,7 +56,7 @@ make_page_scan(const Scan *scan, List *custom_private)
 	if (IsA(scan, BitmapHeapScan))
 		node->custom_exprs = ((const BitmapHeapScan *) scan)->bitmapqualorig;
 	else
-		node->flags = CUSTOMPATH_SUPPORT_BACKWARD_SCAN;
+		node->flags |= CUSTOMPATH_SUPPORT_BACKWARD_SCAN;
 	return node;
 }
 

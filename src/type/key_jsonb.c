@@ -22,10 +22,10 @@ enum JsonTag
 	TAG_OBJECT = 6
 };
 
-static uint64 hash_container(JsonbContainer *container);
+static uint64 hash_container(JsonbContainer *container, bool *has_failed);
 
 static uint64
-hash_value(const JsonbValue *value)
+hash_value(const JsonbValue *value, bool *has_failed)
 {
 	switch (value->type)
 	{
@@ -37,18 +37,18 @@ hash_value(const JsonbValue *value)
 			return bf_hash_fold(TAG_NUMBER, bf_hash_numeric(NumericGetDatum(
 												value->val.numeric)));
 		case jbvString:
-			return bf_hash_fold(TAG_STRING,
-								bf_hash_string(value->val.string.val,
-											   value->val.string.len, NULL));
+			return bf_hash_fold(
+				TAG_STRING, bf_hash_string(value->val.string.val,
+										   value->val.string.len, has_failed));
 		case jbvBinary:
-			return hash_container(value->val.binary.data);
+			return hash_container(value->val.binary.data, has_failed);
 		default:
 			elog(ERROR, "unexpected jsonb value type: %d", (int) value->type);
 	}
 }
 
 static uint64
-hash_container(JsonbContainer *container)
+hash_container(JsonbContainer *container, bool *has_failed)
 {
 	JsonbIterator *iterator = JsonbIteratorInit(container);
 	JsonbIteratorToken token;
@@ -61,14 +61,14 @@ hash_container(JsonbContainer *container)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (token == WJB_ELEM && JsonContainerIsScalar(container))
-			return hash_value(&value);
+			return hash_value(&value, has_failed);
 		if (token == WJB_ELEM)
-			contents = bf_hash_fold(contents, hash_value(&value));
+			contents = bf_hash_fold(contents, hash_value(&value, has_failed));
 		else if (token == WJB_KEY)
-			name = hash_value(&value);
+			name = hash_value(&value, has_failed);
 		/* Members are summed, because their order depends on the encoding. */
 		else if (token == WJB_VALUE)
-			contents += bf_hash_fold(name, hash_value(&value));
+			contents += bf_hash_fold(name, hash_value(&value, has_failed));
 	}
 	return bf_hash_fold(
 		JsonContainerIsObject(container) ? TAG_OBJECT : TAG_ARRAY, contents);
@@ -77,5 +77,6 @@ hash_container(JsonbContainer *container)
 uint64
 bf_hash_jsonb(KeyHasher *hasher, Datum value)
 {
-	return hash_container(&DatumGetJsonbP(value)->root);
+	return hash_container(&DatumGetJsonbP(value)->root,
+						  hasher->is_lenient ? &hasher->has_failed : NULL);
 }

@@ -114,6 +114,13 @@ SELECT count(*) FROM (SELECT :w) found;
 SELECT count(*) FROM words WHERE w <@ (SELECT bloom_empty() WHERE false);
 SQL
 
+is( $node->safe_psql('western', <<'SQL'), 100, 'nor inside jsonb, where an index takes it');
+CREATE TABLE documents AS SELECT to_jsonb(w) AS j FROM words;
+CREATE INDEX ON documents USING bloomfilter (j);
+INSERT INTO documents SELECT to_jsonb(w) FROM words WHERE id = 5;
+SELECT count(DISTINCT j) FROM documents;
+SQL
+
 SKIP:
 {
 	skip 'a cursor without SCROLL cannot be rewound', 1 if $version >= 150000;
