@@ -92,7 +92,8 @@ class Ribbon(NamedTuple):
         return 5 * self.nshards + 4 + 8 * words
 
     def size(self) -> int:
-        if not (1 <= self.ncolumns <= 31 and self.nshards):
+        if not (1 + (self.nnarrow > 0) <= self.ncolumns <= 31
+                and self.nsegments >= 2 and self.nshards):
             return 0
         return self.offset(self.nsegments) + 8 * (-self.ncolumns % 8)
 
@@ -144,7 +145,7 @@ def read_layer(kind: int, a: int, b: int, count: int,
         return Bloom(1 if kind == 1 else 4, a, b, count)
     if kind == 3:
         return Ribbon(a, count * b // 256, count, -(-nkeys // 2048))
-    return Quotient(a, -(-nkeys // b) if b else 0, count)
+    return Quotient(a, -(-nkeys // b) if 64 <= b <= 128 else 0, count)
 
 
 class Filter:

@@ -84,6 +84,8 @@ CREATE FUNCTION bloom_key_support(internal)
 COMMENT ON FUNCTION bloom_key_support(internal)
 	IS 'planner support for keys with untyped parts';
 
+ALTER FUNCTION bloom_key(VARIADIC "any") SUPPORT bloom_key_support;
+
 DO $$
 DECLARE
 	parts pg_catalog.text;
@@ -197,7 +199,7 @@ CREATE AGGREGATE ribbon_agg(key anycompatible) (
 	PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE ribbon_agg(anycompatible)
-	IS 'smallest filter of the distinct keys, at a rate of 0.01';
+	IS 'ribbon filter of the distinct keys, at a rate of 0.01';
 
 CREATE FUNCTION ribbon_agg_step(internal, anycompatible, float8)
 	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE
@@ -212,7 +214,7 @@ CREATE AGGREGATE ribbon_agg(key anycompatible, rate float8) (
 	PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE ribbon_agg(anycompatible, float8)
-	IS 'smallest filter of the distinct keys';
+	IS 'ribbon filter of the distinct keys';
 
 CREATE FUNCTION quotient_agg_step(internal, anycompatible)
 	RETURNS internal LANGUAGE c IMMUTABLE PARALLEL SAFE

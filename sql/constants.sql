@@ -53,8 +53,9 @@ SELECT answer FROM pg_temp.run('SELECT min(k), max(k) FROM spread WHERE $1 @> AN
 
 -- A constant that is part of an index stays, so that the two match.
 CREATE TEMP TABLE chosen (k int);
-CREATE UNIQUE INDEX ON chosen (k) WHERE k <@ :'large'::bloomfilter;
-INSERT INTO chosen SELECT k / 8 * 4 + 4 FROM spread ON CONFLICT (k) WHERE k <@ :'large'::bloomfilter DO NOTHING;
+SELECT bloom_agg(i * 4, 2000, 0.01) AS sparse FROM generate_series(1, 50) i \gset
+CREATE UNIQUE INDEX ON chosen (k) WHERE k <@ :'sparse'::bloomfilter;
+INSERT INTO chosen SELECT k / 8 * 4 + 4 FROM spread WHERE k < 400 ON CONFLICT (k) WHERE k <@ :'sparse'::bloomfilter DO NOTHING;
 SELECT count(*) FROM chosen;
 
 -- The estimates still come from the constant.

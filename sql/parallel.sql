@@ -23,7 +23,7 @@ FROM generate_series(1, 1000) i;
 INSERT INTO filters DEFAULT VALUES;
 ANALYZE events, filters;
 
-\set digest 'md5(ROW(bloom_agg(k), bloom_agg(k, 1e-4), bloom_agg(k, 3e4, 0.01), bloom_agg(k, 1e6, 0.01), bloom_agg((g, k::text)), counting_bloom_agg(k), counting_bloom_agg(k % 2000), counting_bloom_agg(k, 3e4, 0.01), ribbon_agg(k), quotient_agg(k % 2000), quotient_agg(k, 3e4, 0.01))::text)'
+\set digest 'md5(ROW(bloom_agg(k), bloom_agg(k, 1e-4), bloom_agg(k, 3e4, 0.01), bloom_agg(k, 1e6, 0.01), bloom_agg((g, k::text)), counting_bloom_agg(k), counting_bloom_agg(k % 2000), counting_bloom_agg(k, 3e4, 0.01), ribbon_agg(k), quotient_agg(k % 200), quotient_agg(k, 3e4, 0.01))::text)'
 
 -- The planner cannot see through these conditions, and so still works in parts.
 CREATE TEMP TABLE queries (name, query) AS VALUES

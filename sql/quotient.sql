@@ -27,10 +27,16 @@ RESET work_mem;
 SELECT bloom_union_agg(part) = (TABLE built) AS rolled_up
 FROM (SELECT quotient_agg(k, 1e5, 0.01) AS part FROM keys GROUP BY k % 7) parts;
 
--- It counts past 15, and a key that is seen often takes little room.
+-- It counts past 15, and a key that is seen often takes little room, also while it is built.
+SET temp_file_limit = 0;
 SELECT bloom_count(q, 'often'), bloom_count(bloom_remove(q, 'often'), 'often') AS after, bloom_count(q, 'once') AS once,
        bloom_remove(q, 'once') @> 'once' AS removed, (bloom_info(q)).bytes
-FROM (SELECT quotient_agg(CASE WHEN i = 0 THEN 'once' ELSE 'often' END) AS q FROM generate_series(0, 1000000) i) s;
+FROM (SELECT quotient_agg(CASE WHEN i = 0 THEN 'once' ELSE 'often' END) AS q FROM (SELECT generate_series(0, 1000000) AS i) i) s;
+RESET temp_file_limit;
+SET work_mem = '64kB';
+SELECT quotient_agg(k % (1 + k % 7 * 900), 1e4, 0.01) = bloom_add_all(quotient_empty(1e4, 0.01), array_agg(k % (1 + k % 7 * 900))) AS with_repeats
+FROM keys;
+RESET work_mem;
 
 -- Past its capacity it takes more room and warns, but denies nothing.
 SELECT bool_and(q @> k) AS found FROM keys, (SELECT quotient_agg(k, 1000, 0.01) AS q FROM keys WHERE k <= 5000) s WHERE k <= 5000;

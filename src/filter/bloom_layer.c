@@ -20,6 +20,13 @@
 /* Shrinking stops within one part in so many of the least size. */
 #define SHRINK_PRECISION 256
 
+/* Past this, a size that does not divide costs under 2% more than one that
+ * does. */
+#define MAX_EXACT_FOLD 64
+
+/* A smaller gain than to this share is not worth the room and the estimate. */
+#define MOST_WORTH_SHRINKING 0.9
+
 static bool
 bloom_is_safe(const BfLayer *layer)
 {
@@ -267,15 +274,23 @@ bloom_shrink(BfLayer *layer, double rate)
 		else
 			too_few = tried;
 	}
-	if (enough == layer->nblocks)
+
+	/* No block goes in twice if the size divides, so a smaller one may do. */
+	for (uint32_t divisor = 2; divisor <= MAX_EXACT_FOLD; divisor++)
+	{
+		uint32_t tried = layer->nblocks / divisor;
+
+		if (layer->nblocks % divisor != 0 || tried >= enough || tried < least)
+			continue;
+		fold_blocks(layer, &smaller, tried);
+		if (bf_layer_rate(&smaller) <= rate)
+			enough = tried;
+	}
+	if (enough > layer->nblocks * MOST_WORTH_SHRINKING)
 		return;
 	fold_blocks(layer, &smaller, enough);
-
-	/* It is now full, which for a growing layer means no room. */
 	smaller.nkeys =
-		layer->generation > 0
-			? 0
-			: (uint32_t) fmin(fmax(round(nkeys), 1), enough * BF_BLOCK_CELLS);
+		(uint32_t) fmin(fmax(round(nkeys), 1), enough * BF_BLOCK_CELLS);
 	*layer = smaller;
 }
 

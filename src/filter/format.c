@@ -42,13 +42,13 @@ checksum(const uint8_t *bytes, size_t size)
 }
 
 void
-bf_seal(uint8_t *bytes, size_t size)
+bf_append_checksum(uint8_t *bytes, size_t size)
 {
 	bf_store(bytes + size, BF_CHECKSUM_SIZE, checksum(bytes, size));
 }
 
 bool
-bf_is_sealed(const uint8_t *bytes, size_t size)
+bf_ends_with_checksum(const uint8_t *bytes, size_t size)
 {
 	if (size < BF_CHECKSUM_SIZE)
 		return false;
@@ -82,6 +82,10 @@ read_descriptor(const uint8_t *descriptor, bool is_counting, BfLayer *layer)
 	if (layer->kind == 0 || layer->kind > BF_LAST_KIND ||
 		bf_ops(layer)->is_counting != is_counting)
 		return BF_UNKNOWN_KIND;
+	if (is_counting ? layer->generation != 0
+					: bf_is_sealed_layer(layer) &&
+						  layer->generation != BF_SEALED_GENERATION)
+		return BF_BAD_LAYER;
 	return bf_ops(layer)->is_safe(layer) ? BF_OK : BF_BAD_LAYER;
 }
 
@@ -105,6 +109,8 @@ bf_read_header(const uint8_t *prefix, size_t prefix_size, size_t size,
 
 	if (filter->nlayers > BF_MAX_LAYERS)
 		return BF_TOO_MANY_LAYERS;
+	if (filter->is_counting && filter->nlayers > 1)
+		return BF_BAD_LAYER;
 	if (filter->signature.length == 0)
 		return BF_BAD_SIGNATURE;
 	if (bf_header_size(filter) > prefix_size)
@@ -144,7 +150,7 @@ bf_read(const uint8_t *stored, size_t size, BfFilter *filter)
 static BfStatus
 validate_layers(const BfFilter *filter)
 {
-	if (filter->is_counting && (filter->nlayers > 1 || bf_grows(filter)))
+	if (filter->is_counting && bf_grows(filter))
 		return BF_BAD_LAYER;
 	for (int i = 0; i < filter->nlayers; i++)
 	{
@@ -170,7 +176,7 @@ bf_validate(const uint8_t *external, size_t size, BfFilter *filter)
 		return status;
 	if (size > BF_MAX_EXTERNAL_SIZE)
 		return BF_TOO_LARGE;
-	if (!bf_is_sealed(external, size))
+	if (!bf_ends_with_checksum(external, size))
 		return BF_BAD_CHECKSUM;
 	status = bf_read(external, size - BF_CHECKSUM_SIZE, filter);
 	if (status != BF_OK)

@@ -62,9 +62,9 @@ extern bool bf_fits_in_place(const BfFilter *filter, const uint8_t *stored,
 							 size_t size);
 
 /* Appends the checksum of so many bytes to them. */
-extern void bf_seal(uint8_t *bytes, size_t size);
+extern void bf_append_checksum(uint8_t *bytes, size_t size);
 
 /* Do these bytes end with the checksum of the rest? */
-extern bool bf_is_sealed(const uint8_t *bytes, size_t size);
+extern bool bf_ends_with_checksum(const uint8_t *bytes, size_t size);
 
 #endif /* BF_FORMAT_H */

@@ -188,7 +188,7 @@ typedef struct BfLayerOps
 	/* Turns it into a layer of the same keys that is not counting. */
 	BfStatus (*drop_counts)(BfLayer *layer);
 
-	/* Makes it as small as it can be without passing the rate. */
+	/* Makes it as small as it can be within the rate, or leaves it alone. */
 	void (*shrink)(BfLayer *layer, double rate);
 } BfLayerOps;
 

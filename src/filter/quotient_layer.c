@@ -45,9 +45,6 @@ quotient_validate(const BfLayer *layer)
 	bool is_valid = bf_load(layer->cells, 4) == 0;
 	uint64_t end = 0;
 
-	if (!bf_ops(layer)->is_counting &&
-		layer->generation != BF_SEALED_GENERATION)
-		return BF_BAD_LAYER;
 	for (uint32_t i = 0; i < quotient.nblocks && is_valid; i++)
 	{
 		BfExtent extent =
@@ -156,6 +153,8 @@ quotient_lay_out(BfLayer *layer, uint64_t nkeys, double rate)
 {
 	uint64_t size;
 
+	/* Without its counts it is a sealed layer. */
+	rate *= BF_SEALED_SHARE;
 	for (layer->remainder_bits = 0; rate <= 0.5; layer->remainder_bits++)
 		rate *= 2;
 	layer->keys_per_block = (uint8_t) (rate * BF_BLOCK_BUCKETS);

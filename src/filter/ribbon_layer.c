@@ -9,7 +9,7 @@
 #include "filter/host.h"
 #include "filter/kernels.h"
 
-/* A rate of 1e-9 needs 31. */
+/* A fingerprint has 32 bits, and a rate of 1e-9 needs 30. */
 #define MAX_COLUMNS 31
 
 /* Slots are numbered in 32 bits. */
@@ -55,7 +55,7 @@ ribbon_validate(const BfLayer *layer)
 	uint64_t nslots = (uint64_t) ribbon.nsegments * BF_RIBBON_WIDTH;
 	uint64_t next_slot = 0;
 
-	if (layer->generation != BF_SEALED_GENERATION || layer->nkeys > nslots)
+	if (layer->nkeys > nslots)
 		return BF_BAD_LAYER;
 	for (uint32_t i = 0; i < ribbon.nshards; i++)
 	{

@@ -1,6 +1,10 @@
 /*
  * shrink.c
  *	  Shares a filter's unspent rate out among its layers, for them to shrink.
+ *
+ * A shrunk layer is full.  If it stayed fixed, a union would merge it with any
+ * other of its size, and one more key would pass the rate.  So in a filter that
+ * can grow, it takes the generation of a sealed layer.
  */
 #include "filter/shrink.h"
 
@@ -15,38 +19,22 @@ due_rate(const BfLayer *layer, double rate)
 {
 	if (bf_ops(layer)->shrink == NULL)
 		return 0;
-	return layer->generation > 0 ? bf_generation_rate(rate, layer->generation)
-								 : rate;
+	return layer->generation == 0 || layer->generation == BF_SEALED_GENERATION
+			   ? rate
+			   : bf_generation_rate(rate, layer->generation);
 }
 
-/* Fixed layers of one shape would be merged, and their rate would soar. */
-static bool
-ties_with_another(const BfFilter *filter, int position, const BfLayer *layer)
-{
-	for (int i = 0; i < filter->nlayers; i++)
-	{
-		if (i != position && layer->generation == 0 &&
-			bf_compare_layers(&filter->layers[i], layer) == 0)
-			return true;
-	}
-	return false;
-}
-
-/* If its best size is taken, it makes do with less of the extra rate. */
 static void
-shrink_layer(BfFilter *filter, int position, double rate, double extra)
+shrink_layer(BfLayer *layer, double rate)
 {
-	for (int attempt = 0; attempt < BF_MAX_LAYERS; attempt++)
-	{
-		BfLayer layer = filter->layers[position];
+	uint64_t size = bf_layer_size(layer);
 
-		bf_ops(&layer)->shrink(&layer, rate + ldexp(extra, -attempt));
-		if (!ties_with_another(filter, position, &layer))
-		{
-			filter->layers[position] = layer;
-			return;
-		}
-	}
+	bf_ops(layer)->shrink(layer, rate);
+	if (bf_layer_size(layer) == size || bf_ops(layer)->is_counting)
+		return;
+	layer->nkeys = 0;
+	if (layer->generation == 0)
+		layer->generation = BF_SEALED_GENERATION;
 }
 
 BfStatus
@@ -69,18 +57,26 @@ bf_shrink(BfFilter *filter, double rate)
 	}
 	if (filter->nlayers > 0 && due == 0)
 		return BF_UNFIT_KIND;
-	if (spent > rate || !bf_has_shape(filter))
+	unspent = fmin(filter->is_counting ? rate : rate * BF_SEALED_SHARE,
+				   due + spent_sealed) -
+			  spent;
+	if (unspent < 0 || !bf_has_shape(filter))
 		return BF_OK;
-	filter->rate = rate;
-	unspent = fmin(rate, due + spent_sealed) - spent;
 
-	for (int i = 0; i < filter->nlayers && unspent > 0; i++)
+	for (int i = 0; i < filter->nlayers; i++)
 	{
-		double share = due_rate(&filter->layers[i], rate) / due;
+		BfLayer *layer = &filter->layers[i];
+		double share = due_rate(layer, rate) / due;
 
-		if (share > 0)
-			shrink_layer(filter, i, rates[i], unspent * share);
+		if (share == 0)
+			continue;
+
+		/* Its room was for the old rate. */
+		if (layer->generation > 0 && rate < filter->rate)
+			layer->nkeys = 0;
+		shrink_layer(layer, rates[i] + unspent * share);
 	}
+	filter->rate = rate;
 	bf_sort_layers(filter);
 	return BF_OK;
 }

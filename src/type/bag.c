@@ -94,6 +94,80 @@ thin_buffer(HashBag *bag)
 	return ndistinct;
 }
 
+static void
+add_repeats(HashBag *bag, uint64 hash, int64 ncopies)
+{
+	MemoryContext caller =
+		MemoryContextSwitchTo(GetMemoryChunkContext(bag->hashes));
+
+	if (bag->repeats == NULL)
+	{
+		bag->repeats = palloc(sizeof(Tally));
+		bf_tally_init(bag->repeats, 0, BF_KEEP_ALL_COPIES);
+	}
+	bf_tally_add(bag->repeats, hash, ncopies);
+	MemoryContextSwitchTo(caller);
+}
+
+/*
+ * Leaves one copy of each hash in the buffer, and counts the others apart.  The
+ * counts never spill, so they are for at most a quarter as many hashes as fit
+ * the buffer.
+ */
+static void
+count_repeats(HashBag *bag)
+{
+	BfEntries entries = {0};
+	Tally tally;
+
+	bf_tally_init(&tally, bag->count / 4, BF_KEEP_ALL_COPIES);
+	bf_tally_thin(&tally, bag->hashes, bag->count, bag->hashes);
+	bf_tally_list(&tally, &entries);
+	bf_tally_free(&tally);
+	bag->count = 0;
+	for (size_t i = 0; i < entries.length; i++)
+	{
+		BfEntry entry = entries.items[i];
+
+		if (entry.count > 1 && (bag->repeats == NULL ||
+								bag->repeats->ndistinct < bag->capacity / 4 ||
+								bf_tally_copies(bag->repeats, entry.hash) > 0))
+		{
+			add_repeats(bag, entry.hash, entry.count - 1);
+			entry.count = 1;
+		}
+		while (entry.count-- > 0)
+			bag->hashes[bag->count++] = entry.hash;
+	}
+	bf_entries_free(&entries);
+}
+
+void
+bf_bag_send_repeats(const HashBag *bag, StringInfo message)
+{
+	BfEntries entries = {0};
+
+	bf_tally_list(bag->repeats, &entries);
+	pq_sendint64(message, entries.length);
+	for (size_t i = 0; i < entries.length; i++)
+	{
+		pq_sendint64(message, entries.items[i].hash);
+		pq_sendint32(message, entries.items[i].count);
+	}
+	bf_entries_free(&entries);
+}
+
+void
+bf_bag_receive_repeats(HashBag *bag, StringInfo message)
+{
+	for (int64 left = pq_getmsgint64(message); left > 0; left--)
+	{
+		uint64 hash = pq_getmsgint64(message);
+
+		add_repeats(bag, hash, pq_getmsgint(message, 4));
+	}
+}
+
 /* Samples by hash, so that all the copies of one are in or out together. */
 static bool
 thinning_would_pay(const HashBag *bag)
@@ -102,11 +176,10 @@ thinning_would_pay(const HashBag *bag)
 	size_t nkept = 0;
 	Tally tally;
 
-	if (bag->max_copies == BF_KEEP_ALL_COPIES)
-		return false;
 	if (bag->count < BF_MIN_RUN)
 		return true;
-	bf_tally_init(&tally, bag->count / SAMPLE_ONE_IN, bag->max_copies);
+	bf_tally_init(&tally, bag->count / SAMPLE_ONE_IN,
+				  bag->max_copies == BF_KEEP_ALL_COPIES ? 1 : bag->max_copies);
 	for (size_t done = 0; done < bag->count; done += lengthof(sample))
 	{
 		size_t end = Min(bag->count, done + lengthof(sample));
@@ -270,7 +343,12 @@ void
 bf_bag_make_room(HashBag *bag)
 {
 	if (thinning_would_pay(bag))
-		thin_buffer(bag);
+	{
+		if (bag->max_copies == BF_KEEP_ALL_COPIES)
+			count_repeats(bag);
+		else
+			thin_buffer(bag);
+	}
 	if (bag->count <= bag->capacity / 2)
 		return;
 	if (may_double(bag))
@@ -410,13 +488,17 @@ typedef struct SortedWalk
 } SortedWalk;
 
 static bool
-sort_next_groups(BfStream *stream)
+refill_from_bag(BfStream *stream)
 {
 	SortedWalk *walk = (SortedWalk *) stream;
+	const Tally *repeats = walk->groups.bag->repeats;
 
 	if (!tally_next_groups(&walk->groups, NULL, NULL))
 		return false;
 	bf_tally_list(&walk->groups.tally, &walk->sorted);
+	for (size_t i = 0; i < walk->sorted.length && repeats != NULL; i++)
+		walk->sorted.items[i].count +=
+			bf_tally_copies(repeats, walk->sorted.items[i].hash);
 	bf_entries_sort(&walk->sorted, &walk->spare);
 	stream->next = walk->sorted.items;
 	stream->end = stream->next + walk->sorted.length;
@@ -426,7 +508,7 @@ sort_next_groups(BfStream *stream)
 BfStatus
 bf_bag_fill_layer(const HashBag *bag, BfLayer *layer)
 {
-	SortedWalk walk = {.stream.refill = sort_next_groups};
+	SortedWalk walk = {.stream.refill = refill_from_bag};
 	BfStatus status;
 
 	start_walk(&walk.groups, bag, BF_MIN_RUN);

@@ -16,7 +16,8 @@
 /* A bag may always hold this many, so that no run is tiny. */
 #define BF_MIN_RUN ((size_t) 4096)
 
-/* As max_copies.  The bag then grows with the rows. */
+/* With so many for max_copies, repeats are counted apart, and none is dropped.
+ */
 #define BF_KEEP_ALL_COPIES PG_INT32_MAX
 
 typedef struct HashBag
@@ -24,9 +25,10 @@ typedef struct HashBag
 	uint64 *hashes; /* those in memory; their context is the bag's */
 	size_t count;
 	size_t capacity;
-	int max_copies;		 /* copies of a hash beyond this many do not matter */
-	Spool *spool;		 /* or NULL to stay in memory */
-	struct Spill *spill; /* NULL until the bag is large enough to count */
+	int max_copies;		   /* copies of a hash beyond this many do not matter */
+	Spool *spool;		   /* or NULL to stay in memory */
+	struct Spill *spill;   /* NULL until the bag is large enough to count */
+	struct Tally *repeats; /* further copies of its hashes; or NULL */
 } HashBag;
 
 typedef void (*HashVisitor)(void *target, const uint64 *hashes, size_t nhashes);
@@ -51,6 +53,10 @@ extern void bf_bag_visit_all(HashBag *bag, HashVisitor visit, void *target);
 /* For a Bloom layer; and for one without cells, of a kind that has "fill". */
 extern void bf_bag_add_to_layer(HashBag *bag, const BfLayer *layer);
 extern BfStatus bf_bag_fill_layer(const HashBag *bag, BfLayer *layer);
+
+/* Tells another process of the repeats, and takes on another bag's. */
+extern void bf_bag_send_repeats(const HashBag *bag, StringInfo message);
+extern void bf_bag_receive_repeats(HashBag *bag, StringInfo message);
 
 /* Its hashes with their copies, in memory or not. */
 extern uint64 bf_bag_length(const HashBag *bag);

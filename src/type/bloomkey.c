@@ -22,7 +22,7 @@ check_bloomkey(const uint8 *bytes, size_t size)
 		0, "The value was damaged, or was not made by bloom_key().", NULL};
 
 	if (size > BF_BLOOMKEY_HASH_SIZE + BF_CHECKSUM_SIZE &&
-		bf_is_sealed(bytes, size) &&
+		bf_ends_with_checksum(bytes, size) &&
 		bytes[BF_BLOOMKEY_HASH_SIZE] == BF_CLASS_ROW &&
 		bf_signature_is_valid(
 			bf_bloomkey_class(bytes, size - BF_CHECKSUM_SIZE)))

@@ -26,6 +26,7 @@ typedef enum PieceKind
 {
 	PIECE_HASHES, /* little-endian, up to the end */
 	PIECE_CELLS,  /* up to the end */
+	PIECE_REPEATS,
 	PIECE_RUNS_IN_FILE,
 	PIECE_CELLS_IN_FILE
 } PieceKind;
@@ -72,8 +73,7 @@ append_hashes(void *target, const uint64 *hashes, size_t nhashes)
 			 errmsg("too many keys to size a bloom filter partitionwise"),
 			 errdetail("One partition can hand on at most %zu million keys.",
 					   MAX_HASH_BYTES / sizeof(uint64) / 1000000),
-			 errhint(
-				 "Give a capacity, or turn enable_partitionwise_aggregate off.")));
+			 errhint("Turn enable_partitionwise_aggregate off.")));
 	enlargeStringInfo(message, (int) size);
 	for (size_t i = 0; i < nhashes; i++)
 		bf_store((uint8 *) message->data + message->len + i * sizeof(uint64),
@@ -87,6 +87,11 @@ send_bag(StringInfo message, Builder *builder)
 	HashBag *bag = &builder->bag;
 	bool has_spilled = bf_bag_length(bag) > bag->count;
 
+	if (bag->repeats != NULL)
+	{
+		pq_sendbyte(message, PIECE_REPEATS);
+		bf_bag_send_repeats(bag, message);
+	}
 	if (belongs_in_file(builder,
 						has_spilled ? SIZE_MAX : bag->count * sizeof(uint64)))
 	{
@@ -190,6 +195,9 @@ merge_piece(Builder *builder, StringInfo message)
 		case PIECE_CELLS:
 			bf_builder_absorb(
 				builder, (const uint8 *) pq_getmsgbytes(message, rest), rest);
+			break;
+		case PIECE_REPEATS:
+			bf_bag_receive_repeats(&builder->bag, message);
 			break;
 		case PIECE_RUNS_IN_FILE:
 			bf_bag_receive_runs(&builder->bag,

@@ -50,7 +50,8 @@ check_combination(BfStatus status, const BfFilter *a, const BfFilter *b)
 				 "bloom filters must have one layer each, of the same shape"),
 			 errdetail("One has %s, and the other has %s.", describe_shape(a),
 					   describe_shape(b)),
-			 errhint("Build both with the same function, capacity and rate.")));
+			 errhint(
+				 "Use one function for both, and give it the same capacity and rate.")));
 	bf_check_size(status);
 }
 

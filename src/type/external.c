@@ -92,7 +92,7 @@ bloomfilter_send(PG_FUNCTION_ARGS)
 
 	value = repalloc(value, VARHDRSZ + size + BF_CHECKSUM_SIZE);
 	SET_VARSIZE(value, VARHDRSZ + size + BF_CHECKSUM_SIZE);
-	bf_seal((uint8 *) VARDATA(value), size);
+	bf_append_checksum((uint8 *) VARDATA(value), size);
 	PG_RETURN_BYTEA_P(value);
 }
 

@@ -4,9 +4,9 @@
  *
  * A SharedFileSet would do this, but it lives in the query's shared memory,
  * where an aggregate cannot get a place.  So the files go in a directory that
- * is named after the leader.  The leader removes that, in every tablespace,
- *when a parallel query ends or fails, by which time the workers have exited.
- *After a crash the server removes it, as it does all temporary files.
+ * is named after the leader.  When a parallel query ends or fails, the workers
+ * have exited, and the leader removes that directory from every tablespace.
+ * After a crash the server removes it, as it does all temporary files.
  */
 #include "postgres.h"
 

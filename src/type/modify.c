@@ -34,8 +34,8 @@ typedef struct ModifySite
 typedef struct Keys
 {
 	BfSignature signature;
-	HashBag bag;	   /* with room for one more */
-	bool has_cut_name; /* see cut_names.h */
+	HashBag bag;
+	size_t ncut_names; /* see cut_names.h */
 } Keys;
 
 static ModifySite *
@@ -65,7 +65,7 @@ static inline void
 append_key(Keys *keys, KeyHasher *hasher, Datum key, MemoryContext context)
 {
 	keys->bag.hashes[keys->bag.count++] = bf_key_hash(hasher, key);
-	keys->has_cut_name |= hasher->may_be_cut;
+	keys->ncut_names += hasher->may_be_cut;
 	if (unlikely(!bf_signature_equal(keys->signature, hasher->signature)))
 		bf_adopt_key_class(&keys->signature, hasher->signature, context);
 }
@@ -79,7 +79,7 @@ hash_elements(const ModifySite *site, AnyArrayType *array, Keys *keys)
 	MemoryContext caller;
 	array_iter iterator;
 
-	bf_bag_init(&keys->bag, nelements + 1, 1, NULL);
+	bf_bag_init(&keys->bag, nelements, 1, NULL);
 	caller = MemoryContextSwitchTo(scratch);
 	array_iter_setup(&iterator, array);
 	for (int i = 0; i < nelements; i++)
@@ -110,16 +110,28 @@ hash_keys(FunctionCallInfo fcinfo, bool is_array, Keys *keys)
 	if (PG_ARGISNULL(1))
 		return false;
 	keys->signature = bf_no_keys;
-	keys->has_cut_name = false;
+	keys->ncut_names = 0;
 	if (is_array)
 		hash_elements(site, PG_GETARG_ANY_ARRAY_P(1), keys);
 	else
 	{
-		bf_bag_init(&keys->bag, 2, 1, NULL);
+		bf_bag_init(&keys->bag, 1, 1, NULL);
 		append_key(keys, site->hasher, PG_GETARG_DATUM(1),
 				   CurrentMemoryContext);
 	}
 	return keys->bag.count > 0;
+}
+
+/* They are never removed, as the name may have been added without one. */
+static void
+append_marks(Keys *keys)
+{
+	HashBag *bag = &keys->bag;
+
+	bag->capacity = bag->count + keys->ncut_names;
+	bag->hashes = repalloc_huge(bag->hashes, bag->capacity * sizeof(uint64));
+	while (bag->count < bag->capacity)
+		bag->hashes[bag->count++] = BF_CUT_NAME_MARK;
 }
 
 /* In a growing filter, a key that is already present must use no room. */
@@ -159,8 +171,8 @@ add_keys(FunctionCallInfo fcinfo, bool is_array)
 
 	if (!hash_keys(fcinfo, is_array, &keys))
 		return PG_GETARG_DATUM(0);
-	if (keys.has_cut_name)
-		keys.bag.hashes[keys.bag.count++] = BF_CUT_NAME_MARK;
+	if (keys.ncut_names > 0)
+		append_marks(&keys);
 	value = bf_value_open_copy(PG_GETARG_DATUM(0), &filter);
 	if (!bf_has_shape(&filter))
 		ereport(

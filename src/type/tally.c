@@ -52,21 +52,27 @@ bf_tally_free(Tally *tally)
 	pfree(tally->slots);
 }
 
-/* Returns the hash's slot, and says whether it had to be claimed. */
+/* The hash's slot, or the free one that it would take. */
 static inline size_t
-claim_slot(uint64 *slots, size_t nslots, uint64 hash, bool *is_new)
+find_slot(const uint64 *slots, size_t nslots, uint64 hash)
 {
 	size_t slot = hash & (nslots - 1);
 
 	if (unlikely(hash == 0))
-	{
-		slot = nslots;
-		hash = 1;
-	}
+		return nslots;
 	while (unlikely(slots[slot] != 0 && slots[slot] != hash))
 		slot = (slot + 1) & (nslots - 1);
+	return slot;
+}
+
+/* Returns the hash's slot, and says whether it had to be claimed. */
+static inline size_t
+claim_slot(uint64 *slots, size_t nslots, uint64 hash, bool *is_new)
+{
+	size_t slot = find_slot(slots, nslots, hash);
+
 	*is_new = slots[slot] == 0;
-	slots[slot] = hash;
+	slots[slot] = hash | (hash == 0);
 	return slot;
 }
 
@@ -133,6 +139,29 @@ bf_tally_thin(Tally *tally, const uint64 *hashes, size_t nhashes, uint64 *kept)
 		nkept += thin_chunk(tally, hashes + done, length, kept + nkept);
 	}
 	return nkept;
+}
+
+void
+bf_tally_add(Tally *tally, uint64 hash, int64 ncopies)
+{
+	bool is_new;
+	size_t slot;
+
+	while (2 * (tally->ndistinct + 1) > tally->nslots)
+		grow(tally);
+	Assert(tally->copies != NULL);
+	slot = claim_slot(tally->slots, tally->nslots, hash, &is_new);
+	tally->ndistinct += is_new;
+	ncopies += is_new ? 0 : tally->copies[slot];
+	tally->copies[slot] = (uint32) Min(ncopies, tally->max_copies);
+}
+
+int64
+bf_tally_copies(const Tally *tally, uint64 hash)
+{
+	size_t slot = find_slot(tally->slots, tally->nslots, hash);
+
+	return tally->slots[slot] == 0 ? 0 : tally->copies[slot];
 }
 
 void

@@ -27,6 +27,10 @@ extern void bf_tally_free(Tally *tally);
 extern size_t bf_tally_thin(Tally *tally, const uint64 *hashes, size_t nhashes,
 							uint64 *kept);
 
+/* For a tally that keeps copies.  They stop at max_copies. */
+extern void bf_tally_add(Tally *tally, uint64 hash, int64 ncopies);
+extern int64 bf_tally_copies(const Tally *tally, uint64 hash);
+
 /* The hashes that it has seen, in no order, with their copies that were kept.
  */
 extern void bf_tally_list(const Tally *tally, BfEntries *entries);

@@ -10,6 +10,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_collation.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
@@ -31,6 +32,16 @@ bloomfilter_untyped_in(PG_FUNCTION_ARGS)
 static Node *
 as_text(Node *part)
 {
+	const Const *literal = (const Const *) part;
+
+	/* As in an expression that was stored before there were overloads. */
+	if (IsA(part, Const) && literal->consttype == UNKNOWNOID)
+		return (Node *) makeConst(
+			TEXTOID, -1, DEFAULT_COLLATION_OID, -1,
+			literal->constisnull
+				? (Datum) 0
+				: CStringGetTextDatum(DatumGetCString(literal->constvalue)),
+			literal->constisnull, false);
 	if (!bf_is_untyped_type(exprType(part)))
 		return part;
 	return applyRelabelType(part, TEXTOID, -1, exprCollation(part),
@@ -38,8 +49,8 @@ as_text(Node *part)
 }
 
 /*
- * Turns a call of an overload into one of bloom_key(VARIADIC "any"), so that
- * the page path, an index on the expression and a shard all see the one form.
+ * Makes a call one of bloom_key(VARIADIC "any") with text for what is untyped.
+ * So the page path, an index on the expression and a shard all see one form.
  */
 PG_FUNCTION_INFO_V1(bloomfilter_key_support);
 Datum
@@ -58,11 +69,15 @@ bloomfilter_key_support(PG_FUNCTION_ARGS)
 		PG_RETURN_POINTER(NULL);
 	foreach(cell, call->args)
 		parts = lappend(parts, as_text(lfirst(cell)));
+	if (equal(parts, call->args))
+		PG_RETURN_POINTER(NULL);
 	PG_RETURN_POINTER(makeFuncExpr(
 		GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
 						CStringGetDatum("bloom_key"),
 						PointerGetDatum(buildoidvector(&any, 1)),
 						ObjectIdGetDatum(get_func_namespace(call->funcid))),
-		call->funcresulttype, parts, InvalidOid, call->inputcollid,
+		call->funcresulttype, parts, InvalidOid,
+		OidIsValid(call->inputcollid) ? call->inputcollid
+									  : DEFAULT_COLLATION_OID,
 		COERCE_EXPLICIT_CALL));
 }

@@ -53,7 +53,7 @@ save(Value *value)
 
 	write_value(value, &value->filter);
 	free(old);
-	bf_seal(value->bytes, value->size);
+	bf_append_checksum(value->bytes, value->size);
 	assert(bf_validate(value->bytes, value->size + BF_CHECKSUM_SIZE,
 					   &value->filter) == BF_OK);
 }
@@ -80,7 +80,7 @@ forge(Value *value, const uint8_t **data, size_t *size)
 	taken = value->size < *size ? value->size : *size;
 	value->bytes = calloc(value->size + BF_CHECKSUM_SIZE, 1);
 	memcpy(value->bytes, *data, taken);
-	bf_seal(value->bytes, value->size);
+	bf_append_checksum(value->bytes, value->size);
 	*data += taken;
 	*size -= taken;
 	return bf_validate(value->bytes, value->size + BF_CHECKSUM_SIZE, filter) ==
@@ -130,12 +130,15 @@ check_stored(const BfFilter *filter)
 
 	check_probe(filter, false);
 	bf_estimate(filter);
-	if (!filter->is_counting || filter->nlayers != 1)
+	if (filter->nlayers == 0 ||
+		!(filter->rate >= BF_MIN_RATE && filter->rate <= BF_MAX_RATE))
 		return;
 	write_value(&copy, filter);
-	bf_add(&copy.filter, hashes, NHASHES);
+	if (!bf_grows(filter))
+		bf_add(&copy.filter, hashes, NHASHES);
 	bf_unite(&copy.filter, filter);
-	bf_drop_counts(&copy.filter);
+	if (filter->is_counting)
+		bf_drop_counts(&copy.filter);
 	free(copy.bytes);
 }
 

@@ -148,7 +148,7 @@ my ($listing) = $page =~ /^## A worked example.*?```text\n(.*?)```/ms;
 is('\x' . join('', map { s/  .*| //gr } split /\n/, $listing),
 	$answer, 'the worked example has the bytes that the server gives');
 
-my ($kinds) = $page =~ /^### Test vectors of the kinds\n(.*?)^#/ms;
+my ($kinds) = $page =~ /^### Test vectors of the kinds\n(.*?)(?:^#|\z)/ms;
 my %filters_shown = $kinds =~ /^```sql\nSELECT (.*?);\n```\n\n[^`]*?\n\n```text\n(.*?)```/msg;
 is(scalar keys %filters_shown, 2, 'the page shows a ribbon and a quotient filter');
 for my $call (sort keys %filters_shown)

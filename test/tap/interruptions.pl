@@ -50,7 +50,7 @@ END
 $$;
 CREATE FUNCTION stall_after(id bigint, last bigint) RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1
 AS 'BEGIN RETURN id <= last OR stall(); END';
-CREATE FUNCTION stalling_key(id bigint) RETURNS bigint LANGUAGE plpgsql IMMUTABLE
+CREATE FUNCTION stalling_key(id bigint) RETURNS bigint LANGUAGE plpgsql IMMUTABLE SET search_path = public
 AS 'BEGIN PERFORM stall_after(id, 90000); RETURN id; END';
 SQL
 
@@ -80,6 +80,9 @@ my $observer = $node->background_psql('postgres');
 my $pid = $session->query_safe('SELECT pg_backend_pid()');
 
 $_->set_query_timer_restart for $session, $observer;
+
+# A session's first parallel query leaves it a segment for good.
+$observer->query_safe('SET max_parallel_workers_per_gather = 0');
 
 sub files_in
 {
@@ -198,16 +201,13 @@ for my $workers (0, 2)
 	{
 		my ($query, $shown) = @{ $queries{$work} };
 
+		next if $workers && $query =~ /^CREATE/;
 		if ($query =~ /^SELECT/)
 		{
 			my $plan = $session->query_safe("EXPLAIN $query");
 
 			like($plan, $shown, "$mode, $work: has the plan") if $shown;
 			like($plan, qr/Gather/, "$mode, $work: has workers") if $workers;
-		}
-		elsif ($workers)
-		{
-			next;
 		}
 
 		for my $interruption (@interruptions)
@@ -223,6 +223,24 @@ for my $workers (0, 2)
 	}
 	is($session->query_safe($answers), $expected, "$mode: the session still gives the right answers");
 }
+
+# A key scan, a ribbon's solving and an index's growth call nothing that could
+# stall.  So they get ever longer limits, of which some run out inside them.
+$session->query_safe('SET max_parallel_workers_per_gather = 0');
+for my $query (
+	'SELECT count((SELECT 1 FROM targets WHERE key = f.id)) FROM facts f',
+	'SELECT ribbon_agg(id) IS NULL, quotient_agg(id) IS NULL FROM facts',
+	'INSERT INTO indexed SELECT id, -id FROM facts')
+{
+	my $before = resources();
+	my $milliseconds = 1;
+
+	$milliseconds = int($milliseconds * 1.3) + 1
+	  while with_setting($query, "statement_timeout = $milliseconds") =~ /timeout/;
+	is_deeply(resources(), $before, "timeouts at any point leave nothing: $query");
+}
+is($session->query_safe(q{SELECT bool_and(bloom_index_contains('indexed_filter', key)) FROM indexed}),
+	't', 'and the index has every key');
 
 $_->quit for $session, $observer;
 unlike(slurp_file($node->logfile), qr/WARNING:|TRAP:/, 'the server reports no leak');

@@ -163,7 +163,7 @@ save(Value *value)
 	value->size = size + BF_CHECKSUM_SIZE;
 	value->bytes = malloc(value->size);
 	bf_write(&value->filter, value->bytes);
-	bf_seal(value->bytes, size);
+	bf_append_checksum(value->bytes, size);
 	free(old);
 	return value;
 }
@@ -289,7 +289,7 @@ forgeries_are_safe(const Value *value)
 		memcpy(forged, value->bytes, value->size);
 		forged[bit / 8] ^= 1 << bit % 8;
 		all_safe &= bf_validate(forged, value->size, &filter) != BF_OK;
-		bf_seal(forged, size);
+		bf_append_checksum(forged, size);
 		is_accepted = bf_validate(forged, value->size, &filter) == BF_OK;
 
 		/* Damage in a table gets only the checks of bf_read(). */

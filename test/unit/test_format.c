@@ -134,7 +134,7 @@ validate_resized(const Value *value, size_t size, bool reseal)
 
 	memcpy(bytes, value->bytes, size < value->size ? size : value->size);
 	if (reseal && size >= BF_CHECKSUM_SIZE)
-		bf_seal(bytes, size - BF_CHECKSUM_SIZE);
+		bf_append_checksum(bytes, size - BF_CHECKSUM_SIZE);
 	status = bf_validate(bytes, size, &filter);
 	free(bytes);
 	return status;

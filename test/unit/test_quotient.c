@@ -138,7 +138,7 @@ test_rate(uint64_t nkeys, double rate)
 
 	ok(is_valid(value) && value->size == empty->size &&
 		   count_hits(value, sequential_key, 0, nkeys) == nkeys &&
-		   estimate.rate <= rate &&
+		   estimate.rate <= rate * BF_SEALED_SHARE &&
 		   fabs(estimate.nkeys - (double) nkeys) <=
 			   sampling_error((double) nkeys) &&
 		   fabs(passed - expected) <= sampling_error(expected),
@@ -228,8 +228,8 @@ main(void)
 	test_refusals();
 	test_cast();
 	must(bf_init_fixed(&million, BF_KIND_QUOTIENT, 1000000, 0.01));
-	ok(bf_stored_size(&million) * 8 < 9200000,
-	   "a million keys at 0.01 take under 9.2 bits each");
+	ok(bf_stored_size(&million) * 8 < 9300000,
+	   "a million keys at 0.01 take under 9.3 bits each");
 	ok(forgeries_are_safe(add_keys(small, sequential_key, 0, 20)),
 	   "with any one bit forged it is refused, or safe to probe");
 	return done_testing();

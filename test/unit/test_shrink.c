@@ -38,7 +38,7 @@ test_size(BfKind kind, double rate)
 	double excess =
 		(double) small->size / (double) new_fixed(kind, 20000, rate)->size;
 
-	ok(holds(small, 20000, rate) && excess < 1.07,
+	ok(holds(small, 20000, rate) && excess < 1.09,
 	   "kind %d at %g, with twenty times the room, comes to %.3f of the right size",
 	   kind, rate, excess);
 }
@@ -83,6 +83,18 @@ test_layers(void)
 	   "the layers of a union share the rate");
 	ok(holds(shrunk(united(ribbon, halves), 0.01), 1000, 0.01),
 	   "a ribbon among them keeps its part");
+	ok(holds(add_keys(shrunk(add_keys(new_empty(BF_KIND_BITS, 0.01),
+									  sequential_key, 0, 1),
+							 1e-6),
+					  sequential_key, 1, 50000),
+			 50001, 1e-6),
+	   "a stricter rate holds for the keys that come later");
+	ok(holds(united(shrunk(new_roomy(BF_KIND_BITS, 50000, 1000, 0.01), 0.01),
+					shrunk(add_keys(new_fixed(BF_KIND_BITS, 50000, 0.01),
+									sequential_key, 1000, 1000),
+						   0.01)),
+			 2000, 0.02),
+	   "a union keeps shrunk filters apart");
 	ok(bf_shrink(&ribbon->filter, 0.1) == BF_UNFIT_KIND,
 	   "a ribbon alone is refused");
 }

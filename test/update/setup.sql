@@ -25,6 +25,8 @@ CREATE TABLE posts (
     tags text[],
     f bloomfilter GENERATED ALWAYS AS (bloom_add_all(bloom_empty(), tags)) STORED UNIQUE CHECK (f @> ALL (tags)));
 CREATE INDEX posts_key ON posts (bloom_key(tags[1], tags[2]));
+CREATE UNIQUE INDEX posts_literal ON posts (bloom_key(cardinality(tags), tags[1], 'x'));
+CREATE UNIQUE INDEX keys_literal ON keys (bloom_key(k, 'x'));
 CREATE INDEX posts_count ON posts (((bloom_info(f)).cardinality));
 INSERT INTO posts VALUES ('{a,b}'), ('{c}');
 
