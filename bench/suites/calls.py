@@ -148,14 +148,16 @@ def cases(bench: Bench, key_class: str, size: str) -> Iterator[Case]:
     def queries(sql: str) -> list[Query]:
         return [Query(statement, session) for statement in sql.split(";\n")]
 
+    def repeatable(query: Query) -> Variant:
+        if query.sql.startswith("SELECT"):
+            return query
+        return Undone("SELECT", query)
+
     for kind in KINDS:
         for call, sql in calls(kind, key_class, names(kind, variables)):
             yield case(call, kind, *queries(sql))
     for call, sql in sqlfile.queries("calls_index", **variables).items():
-        yield case(call, "index", *(
-            Query(part, session) if part.startswith("SELECT")
-            else Undone("SELECT", Query(part, session))
-            for part in sql.split(";\n")))
+        yield case(call, "index", *map(repeatable, queries(sql)))
     if key_class != ANY_CLASS:
         return
     # A bloomkey has only one size.

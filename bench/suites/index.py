@@ -113,8 +113,9 @@ def footprints(bench: Bench, data: Dataset) -> Iterator[Row]:
     for index, index_size in sizes.items():
         ratio = sizes["btree"] / index_size
         logged = round(wal(f"with_{index}") - heap)
-        row = {"Index": index, "Size": size(index_size),
-               "Under the B-tree's": times(ratio), "WAL bytes a key": logged}
+        row: Row = {"Index": index, "Size": size(index_size),
+                    "Under the B-tree's": times(ratio),
+                    "WAL bytes a key": logged}
         is_small = met_or_missed(ratio >= LEAST_SIZE_RATIO)
         yield row if index == "btree" else {
             **row, "Targets":

@@ -20,8 +20,9 @@ SQL = sqlfile.templates("kinds")
 MOST_SHRUNK_EXCESS = 1.2
 
 # The most that each may cost, beside a Bloom filter that can do the same.
-COSTS = {("ribbon", "bloom"): {"build": 2, "scan": 1.6},
-         ("quotient", "counting_bloom"): {"build": 2, "scan": 2, "remove": 2}}
+COSTS: dict[tuple[str, str], dict[str, float]] = {
+    ("ribbon", "bloom"): {"build": 2, "scan": 1.6},
+    ("quotient", "counting_bloom"): {"build": 2, "scan": 2, "remove": 2}}
 
 
 def timings(bench: Bench, keys: int) -> Iterator[Case]:

@@ -149,7 +149,8 @@ bf_tally_add(Tally *tally, uint64 hash, int64 ncopies)
 
 	while (2 * (tally->ndistinct + 1) > tally->nslots)
 		grow(tally);
-	Assert(tally->copies != NULL);
+	if (tally->copies == NULL)
+		elog(ERROR, "tally does not count copies");
 	slot = claim_slot(tally->slots, tally->nslots, hash, &is_new);
 	tally->ndistinct += is_new;
 	ncopies += is_new ? 0 : tally->copies[slot];
