@@ -94,8 +94,7 @@ bf_run_key_scan(KeySource *source)
 	bf_count_statistic(STAT_KEY_SCANS, scan->is_ready);
 }
 
-/* Under SERIALIZABLE, an index would need a lock that the query does not take.
- */
+/* Under SERIALIZABLE, an index would add a lock to the query's. */
 GateIndexes *
 bf_key_scan_indexes(KeySource *source, List *looked_up)
 {

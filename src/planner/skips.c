@@ -11,8 +11,8 @@
 #include "catalog/pg_am.h"
 #include "parser/parsetree.h"
 #include "utils/rel.h"
-#include "utils/snapmgr.h"
 
+#include "index/access.h"
 #include "join/index_skip.h"
 #include "join/join_plan.h"
 #include "join/partition_skip.h"
@@ -95,12 +95,8 @@ find_keyed_ancestors(Survey *survey, Index index, AttrNumber column,
 static bool
 index_is_whole(Relation index)
 {
-	return index->rd_index->indisvalid &&
-		   RelationGetIndexPredicate(index) == NIL &&
-		   (!index->rd_index->indcheckxmin ||
-			TransactionIdPrecedes(
-				HeapTupleHeaderGetXmin(index->rd_indextuple->t_data),
-				TransactionXmin));
+	return bf_why_incomplete(index) == NULL &&
+		   RelationGetIndexPredicate(index) == NIL;
 }
 
 /* A BRIN index is preferred, as its search does not grow with the matches. */
